@@ -1,0 +1,1 @@
+"""Findings from the knowledge base: patterns, forecasts, alerts, DCE and event studies."""

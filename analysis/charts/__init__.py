@@ -1,0 +1,1 @@
+"""Figures of the findings, for files and for the site."""

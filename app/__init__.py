@@ -1,0 +1,1 @@
+"""What people touch: the commands, the pipeline, the site and the demo."""

@@ -1,0 +1,52 @@
+"""Arguments and output that the commands share."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+database_argument = click.argument("database", metavar="DB", type=click.Path(path_type=Path))
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def report(summary: Mapping[str, Any], as_json: bool) -> None:
+    """Print a stage's summary: as JSON, or a line for each entry."""
+    if as_json:
+        click.echo(json.dumps(summary))
+        return
+    for name, value in summary.items():
+        if name != "up_to_date":
+            click.echo(f"{name.replace('_', ' ')}: {readable(value)}")
+    if summary.get("up_to_date"):
+        click.echo("Nothing has changed since the last run.")
+
+
+def readable(value: Any) -> str:
+    """A value as people write it."""
+    match value:
+        case None:
+            return "-"
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+        case dict():
+            return ", ".join(f"{k.replace('_', ' ')} {readable(v)}" for k, v in value.items())
+        case list() | tuple():
+            return ", ".join(map(readable, value)) or "none"
+    return str(value)
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]], title: str = "") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*headers, title=title, title_justify="left", box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*map(readable, row))
+    Console(markup=False, emoji=False, highlight=False).print(table)

@@ -1,0 +1,88 @@
+"""Store and load daily bars as arrays, and align dates with trading days."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tippee.kb.store import Row, Store
+
+# A longer silence than a holiday weekend means that the series does not cover the day.
+MAX_CLOSED_DAYS = 6
+FIRST_DAY, LAST_DAY = np.datetime64("1900-01-01"), np.datetime64("2099-12-31")
+_STORED = np.dtype([("date", "S10"), ("close", "f8"), ("volume", "f8")])
+
+
+@dataclass(frozen=True)
+class Bars:
+    """One ticker's bars in order of date. `dates` counts in days; a missing close is NaN."""
+
+    ticker: str
+    dates: NDArray[np.datetime64]
+    close: NDArray[np.float64]
+    volume: NDArray[np.float64]
+
+    def __len__(self) -> int:
+        return len(self.dates)
+
+    def __getitem__(self, days: slice | NDArray[Any]) -> "Bars":
+        return Bars(self.ticker, self.dates[days], self.close[days], self.volume[days])
+
+
+def trading_positions(trading_days: NDArray[np.datetime64], dates: ArrayLike) -> NDArray[np.intp]:
+    """For each date, the position of the first trading day on or after it; -1 if not covered."""
+    wanted = np.asarray(dates, dtype="datetime64[D]")
+    if not len(trading_days):
+        return np.full(wanted.shape, -1)
+    positions = np.minimum(np.searchsorted(trading_days, wanted), len(trading_days) - 1)
+    wait = (trading_days[positions] - wanted).astype(np.int64)
+    return np.where((wait >= 0) & (wait <= MAX_CLOSED_DAYS), positions, -1)
+
+
+def load_bars(store: Store, ticker: str, since: str = "", until: str = "9999") -> Bars:
+    """A ticker's bars between two days, both included. Empty if it has none."""
+    cursor = store.connection.execute(
+        "SELECT date, close, volume FROM bars WHERE ticker = ? AND date BETWEEN ? AND ?"
+        " ORDER BY date",
+        (ticker, since, until),
+    )
+    rows = np.fromiter(cursor, _STORED)
+    return Bars(ticker, rows["date"].astype("M8[D]"), rows["close"].copy(), rows["volume"].copy())
+
+
+def store_bars(store: Store, bars: Bars, source: str, *, replace: bool = False) -> int:
+    """Add or overwrite bars by day, or `replace` the whole series; return how many changed."""
+    if not len(bars):
+        return 0
+    days = _day_names()[(bars.dates - FIRST_DAY).astype(np.int64)].tolist()
+    volumes = np.rint(bars.volume).astype(np.int64).tolist()
+    with store.transaction():
+        before = store.query("SELECT * FROM series WHERE ticker = ?", [bars.ticker])
+        old: Row = before[0] if before else {"last_date": "", "revision": 0, "restated": 0}
+        if replace:
+            store.delete("bars", ticker=bars.ticker)
+        changed = store.upsert_tuples(
+            "bars", zip(repeat(bars.ticker), days, bars.close.tolist(), volumes)
+        )
+        if changed:
+            appended = sum(day > old["last_date"] for day in days) if before else changed
+            [extent] = store.query(
+                "SELECT ticker, min(date) AS first_date, max(date) AS last_date, count(*) AS days"
+                " FROM bars WHERE ticker = ?",
+                [bars.ticker],
+            )
+            counters = {
+                "revision": old["revision"] + 1,
+                "restated": old["restated"] + bool(before and (replace or changed > appended)),
+            }
+            store.upsert("series", [extent | counters | {"source": source}])
+    return changed
+
+
+@cache
+def _day_names() -> NDArray[np.object_]:
+    # Looking a day's text up is many times faster than formatting it for every bar.
+    return np.arange(FIRST_DAY, LAST_DAY + 1).astype(str).astype(object)

@@ -1,0 +1,50 @@
+"""Store companies as lists of companies give them."""
+
+from collections.abc import Iterable
+
+from tippee.kb.names import company_key, slug
+from tippee.kb.records import FormerName, Listing
+from tippee.kb.store import Row, Store
+
+
+def listing_id(listing: Listing) -> str:
+    if listing.cik:
+        return f"cik-{listing.cik}"
+    return slug(f"{listing.name} {listing.ticker or 'listed'}")
+
+
+def store_listings(store: Store, listings: Iterable[Listing]) -> int:
+    """Add companies with their names and tickers, and return how many rows changed."""
+    companies: dict[str, Row] = {}
+    names: dict[tuple[str, str], Row] = {}
+    tickers: dict[tuple[str, str], Row] = {}
+    for listing in listings:
+        company = listing_id(listing)
+        companies.setdefault(
+            company, {"id": company, "name": listing.name, "cik": listing.cik, "sic": listing.sic}
+        )
+        for name in (*listing.former_names, FormerName(listing.name)):
+            names[company, name.name] = {
+                "company_id": company,
+                "name": name.name,
+                "name_key": company_key(name.name),
+                "valid_from": name.valid_from,
+                "valid_to": name.valid_to,
+            }
+        if listing.ticker:
+            tickers[company, listing.ticker] = {
+                "company_id": company,
+                "ticker": listing.ticker,
+                "valid_from": listing.valid_from,
+                "valid_to": listing.valid_to,
+            }
+    tables = {
+        "companies": [*companies.values()],
+        "company_names": [*names.values()],
+        "company_tickers": [*tickers.values()],
+    }
+    with store.transaction():
+        return sum(
+            store.upsert(table, (row | {"origin": "listing"} for row in rows), merge=True)
+            for table, rows in tables.items()
+        )

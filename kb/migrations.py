@@ -1,0 +1,79 @@
+"""Create the declared schema in a new file, and bring an older file up to it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from tippee.kb.schema import TABLES, VIEWS, Table
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+APPLICATION_ID = int.from_bytes(b"Tipe")
+
+# MIGRATIONS[n] takes a file from format n + 1 to n + 2. Views are remade after any migration.
+MIGRATIONS: list[Callable[["Database"], None]] = []
+
+
+def format_version() -> int:
+    """The format that this release writes."""
+    return len(MIGRATIONS) + 1
+
+
+def upgrade(db: "Database", found: int) -> None:
+    """Take a file from format `found` (0 when empty) to today's, in the caller's transaction."""
+    if found == 0:
+        for name in sorted(TABLES, key=lambda name: name != "revisions"):
+            create_table(db, TABLES[name])
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    else:
+        for migrate in MIGRATIONS[found - 1 :]:
+            migrate(db)
+    for view in VIEWS.values():
+        db.create_view(view.name, view.sql, replace=True)
+    db.execute(f"PRAGMA user_version = {format_version()}")
+
+
+def create_table(db: "Database", table: Table) -> None:
+    """Create one declared table with its indexes, search index and revision counter."""
+    db.execute(table_sql(table))
+    links = [(c.name,) for c in table.columns if c.references and c.name != table.key[0]]
+    for columns in (*links, *table.indexes):
+        db.table(table.name).create_index(columns)
+    if table.searchable:
+        db.table(table.name).enable_fts(
+            table.searchable, create_triggers=True, tokenize="unicode61 remove_diacritics 2"
+        )
+    if not (table.bulk or table.name == "revisions"):
+        _count_revisions(db, table.name)
+
+
+def table_sql(table: Table) -> str:
+    """Written out here because sqlite-utils cannot declare a table WITHOUT ROWID."""
+    types = {str: "TEXT", int: "INTEGER", float: "REAL", bytes: "BLOB"}
+    lines = []
+    for column in table.columns:
+        line = f'"{column.name}" {types[column.type]}'
+        if column.required or column.name in table.key:
+            line += " NOT NULL"
+        if column.references:
+            parent = TABLES[column.references]
+            line += f' REFERENCES "{parent.name}"("{parent.key[0]}")'
+            line += " ON DELETE SET NULL" if column.outlives else " ON DELETE CASCADE"
+        lines.append(line)
+    lines.append(f"PRIMARY KEY ({quoted(table.key)})")
+    body = ",\n  ".join(lines)
+    return f'CREATE TABLE "{table.name}" (\n  {body}\n)' + (" WITHOUT ROWID" if table.bulk else "")
+
+
+def quoted(columns: tuple[str, ...]) -> str:
+    return ", ".join(f'"{name}"' for name in columns)
+
+
+def _count_revisions(db: "Database", name: str) -> None:
+    # Triggers, so that a change made in plain SQL is noticed too.
+    db.execute("INSERT OR IGNORE INTO revisions VALUES (?, 0)", [name])
+    for change in ("insert", "update", "delete"):
+        db.execute(
+            f'CREATE TRIGGER "{name}_revised_by_{change}" AFTER {change} ON "{name}" BEGIN'
+            f" UPDATE revisions SET revision = revision + 1 WHERE name = '{name}'; END"
+        )

@@ -1,0 +1,56 @@
+"""Record each stage's run, and skip one whose settings and inputs have not changed."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+
+from tippee.kb.store import Store
+
+Summary = dict[str, Any]
+
+
+def run_stage(
+    store: Store,
+    stage: str,
+    settings: Mapping[str, Any],
+    work: Callable[[int], Summary],
+    *,
+    depends_on: Sequence[str] | None = None,
+) -> Summary:
+    """Call `work` with a new run's id, and return its summary.
+
+    `depends_on` names the tables that the stage reads (`series` stands for `bars`). If the
+    stage's latest run finished with these settings and they have not changed since, its
+    summary comes back, marked `up_to_date`. Without `depends_on` the work always runs.
+    """
+    identity = {
+        "stage": stage,
+        "settings": json.dumps(settings, sort_keys=True),
+        "version": version("tippee"),
+    }
+    if depends_on is not None:
+        latest = store.query("SELECT * FROM runs WHERE stage = ? ORDER BY id DESC LIMIT 1", [stage])
+        wanted = {**identity, "inputs": _revisions(store, depends_on)}
+        if latest and wanted.items() <= latest[0].items():
+            return {**json.loads(latest[0]["summary"]), "up_to_date": True}
+    run_id = store.insert("runs", {**identity, "started": _now()})
+    summary = work(run_id)
+    # Revisions are taken afterwards, because a stage may write to a table that it reads.
+    ending = {
+        "finished": _now(),
+        "inputs": _revisions(store, depends_on or ()),
+        "summary": json.dumps(summary),
+    }
+    store.update("runs", ending, id=run_id)
+    return {**summary, "up_to_date": False}
+
+
+def _revisions(store: Store, tables: Sequence[str]) -> str:
+    revisions = dict(store.connection.execute("SELECT name, revision FROM revisions"))
+    return json.dumps({table: revisions[table] for table in sorted(tables)})
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,231 @@
+"""Open the SQLite file safely, and read and write its declared tables."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from tippee.kb import migrations
+from tippee.kb.errors import Busy, NotAKnowledgeBase
+from tippee.kb.migrations import quoted
+from tippee.kb.schema import TABLES
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from sqlite_utils import Database
+
+Row = dict[str, Any]
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class Store:
+    """A connection to one knowledge base. Any number may read while one writes."""
+
+    def __init__(self, path: str | Path, *, write: bool = False, create: bool = False) -> None:
+        self.path = Path(path)
+        _check_header(self.path, may_be_new=create)
+        with ExitStack() as opened:
+            writing = write or create
+            if writing:
+                opened.enter_context(_only_writer(self.path))
+            self.connection = sqlite3.connect(
+                f"{self.path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}",
+                uri=True,
+                timeout=30,
+                isolation_level=None,
+            )
+            opened.callback(self.connection.close)
+            self._upgrade()
+            self.connection.execute("PRAGMA foreign_keys = ON")
+            if writing:
+                self.connection.execute("PRAGMA journal_mode = WAL")
+                self.connection.execute("PRAGMA synchronous = NORMAL")
+            else:
+                self.connection.execute("PRAGMA query_only = ON")
+            self._opened = opened.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    @cached_property
+    def db(self) -> "Database":
+        """The same connection in sqlite-utils, which is slow to import."""
+        from sqlite_utils import Database
+
+        return Database(self.connection, execute_plugins=False)
+
+    @property
+    def simulated(self) -> bool:
+        """Whether the file holds the demo's invented market."""
+        return bool(self.value("SELECT 1 FROM properties WHERE name = 'simulated'"))
+
+    def query(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        """The rows of a SELECT, as dictionaries."""
+        cursor = self.connection.execute(sql, parameters)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor]
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        row = self.connection.execute(sql, parameters).fetchone()
+        return row[0] if row else None
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        """The first column of every row."""
+        return [row[0] for row in self.connection.execute(sql, parameters)]
+
+    def frame(self, sql: str, parameters: Parameters = ()) -> "pd.DataFrame":
+        """The rows of a SELECT, as a DataFrame."""
+        import pandas as pd
+
+        cursor = self.connection.execute(sql, parameters)
+        return pd.DataFrame(cursor.fetchall(), columns=[column[0] for column in cursor.description])
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, with foreign keys checked at the end. An inner one joins the outer."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.connection.execute("BEGIN IMMEDIATE")
+        try:
+            self.connection.execute("PRAGMA defer_foreign_keys = ON")
+            yield
+            self.connection.commit()
+        except BaseException:
+            self.connection.rollback()
+            raise
+
+    def insert(self, table: str, row: Mapping[str, Any]) -> int:
+        """Add one row, and return the integer id that it was given."""
+        with self.transaction():
+            cursor = self.connection.execute(_insert_sql(table, tuple(row)), tuple(row.values()))
+        return cursor.lastrowid or 0
+
+    def upsert(self, table: str, rows: Iterable[Mapping[str, Any]], *, merge: bool = False) -> int:
+        """Add or overwrite whole rows by key, and return how many really changed.
+
+        A column that a row leaves out becomes null; with `merge`, a null keeps what is stored.
+        """
+        columns = TABLES[table].column_names
+        known = frozenset(columns)
+
+        def values(row: Mapping[str, Any]) -> tuple[Any, ...]:
+            if not known.issuperset(row):
+                raise KeyError(f"{table} has no column {sorted(set(row) - known)}")
+            return tuple(map(row.get, columns))
+
+        return self.upsert_tuples(table, map(values, rows), merge=merge)
+
+    def upsert_tuples(
+        self, table: str, rows: Iterable[Sequence[Any]], *, merge: bool = False
+    ) -> int:
+        """`upsert` for bulk rows, given in the declared order of the columns."""
+        with self.transaction():
+            return self.connection.executemany(_upsert_sql(table, merge), rows).rowcount
+
+    def replace(self, table: str, rows: Iterable[Mapping[str, Any]], **scope: Any) -> int:
+        """Make the rows that match `scope` exactly `rows`, touching only those that differ."""
+        key, rows = TABLES[table].key, list(rows)
+        wanted = {tuple(row[name] for name in key) for row in rows}
+        with self.transaction():
+            stored = self.connection.execute(
+                f'SELECT {quoted(key)} FROM "{table}" WHERE {_matching(scope)}', (*scope.values(),)
+            )
+            stale = [found for found in stored if found not in wanted]
+            self.connection.executemany(f'DELETE FROM "{table}" WHERE {_matching(key)}', stale)
+            return len(stale) + self.upsert(table, rows)
+
+    def update(self, table: str, changes: Mapping[str, Any], **scope: Any) -> int:
+        """Set some columns of the rows that match `scope`."""
+        assignments = ", ".join(f'"{name}" = ?' for name in changes)
+        with self.transaction():
+            return self.connection.execute(
+                f'UPDATE "{table}" SET {assignments} WHERE {_matching(scope)}',
+                (*changes.values(), *scope.values()),
+            ).rowcount
+
+    def delete(self, table: str, **scope: Any) -> int:
+        """Remove the rows that match `scope`."""
+        with self.transaction():
+            return self.connection.execute(
+                f'DELETE FROM "{table}" WHERE {_matching(scope)}', (*scope.values(),)
+            ).rowcount
+
+    def _upgrade(self) -> None:
+        found, current = self.value("PRAGMA user_version"), migrations.format_version()
+        if found > current:
+            raise NotAKnowledgeBase(
+                f"{self.path} has format {found} and this Tippee reads up to {current}:"
+                " upgrade Tippee."
+            )
+        if found < current:
+            # Foreign keys are still off, as rebuilding a table needs.
+            with self.transaction():
+                migrations.upgrade(self.db, self.value("PRAGMA user_version"))
+
+
+def is_knowledge_base(path: Path) -> bool:
+    """Judged from the header's bytes: SQLite itself may write to a file that it opens."""
+    with path.open("rb") as file:
+        header = file.read(72)
+    return header.startswith(b"SQLite format 3\0") and (
+        int.from_bytes(header[68:72]) == migrations.APPLICATION_ID
+    )
+
+
+def _check_header(path: Path, may_be_new: bool) -> None:
+    if path.is_dir():
+        raise NotAKnowledgeBase(f"{path} is a folder. The database comes first, as in cases.db.")
+    if path.exists() and path.stat().st_size:
+        if not is_knowledge_base(path):
+            raise NotAKnowledgeBase(f"{path} is not a Tippee database; it was left untouched.")
+    elif not may_be_new:
+        raise NotAKnowledgeBase(f"There is no database at {path}: `tippee build` makes one.")
+    elif not path.parent.is_dir():
+        raise NotAKnowledgeBase(f"The folder {path.parent} does not exist.")
+
+
+@contextmanager
+def _only_writer(path: Path) -> Iterator[None]:
+    # A stage spans many transactions, and two crawlers would double the request rate.
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(f"{path.resolve()}.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise Busy(f"Another Tippee is writing to {path}: try again when it ends.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _matching(columns: Iterable[str]) -> str:
+    return " AND ".join(f'"{name}" IS ?' for name in columns) or "1"
+
+
+def _insert_sql(table: str, columns: tuple[str, ...]) -> str:
+    return f'INSERT INTO "{table}" ({quoted(columns)}) VALUES ({", ".join("?" * len(columns))})'
+
+
+def _upsert_sql(name: str, merge: bool) -> str:
+    table = TABLES[name]
+    insert = f"{_insert_sql(name, table.column_names)} ON CONFLICT ({quoted(table.key)})"
+    rest = tuple(column for column in table.column_names if column not in table.key)
+    if not rest:
+        return f"{insert} DO NOTHING"
+    template = 'coalesce(excluded."{0}", "{0}")' if merge else 'excluded."{0}"'
+    new = ", ".join(map(template.format, rest))
+    return (
+        f"{insert} DO UPDATE SET ({quoted(rest)}) = ({new}) WHERE ({quoted(rest)}) IS NOT ({new})"
+    )

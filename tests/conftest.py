@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from tippee.app.cli import cli
+from tippee.kb.store import Store
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real data and labels, which is not part of the repository."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("needs the real data in ../shared")
+    return folder
+
+
+@pytest.fixture
+def store(tmp_path):
+    """An empty knowledge base, open for writing."""
+    with Store(tmp_path / "cases.db", create=True) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def tippee():
+    """Run a command in this process; it must succeed unless `fails` is set."""
+
+    def run(*arguments, fails=False):
+        result = CliRunner().invoke(cli, [str(a) for a in arguments], catch_exceptions=False)
+        assert (result.exit_code != 0) == fails, result.output
+        return result
+
+    return run
