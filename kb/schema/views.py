@@ -1,5 +1,205 @@
-"""Wide views for readers."""
+"""Wide views for readers: names in place of ids, and each row with the release behind it."""
 
+from tippee.kb.schema.casebook import TABLES
 from tippee.kb.schema.declare import View
 
-VIEWS: tuple[View, ...] = ()
+# A view's column: its name, its SQL and its description.
+_Selected = tuple[str, str, str]
+_DESCRIPTIONS = {(t.name, c.name): c.description for t in TABLES for c in t.columns}
+
+
+def _view(name: str, description: str, source: str, *columns: _Selected) -> View:
+    selected = ",\n  ".join(f'{sql} AS "{column}"' for column, sql, _ in columns)
+    described = {column: text for column, _, text in columns}
+    return View(name, description, f"SELECT\n  {selected}\nFROM {source}", described)
+
+
+def _copied(table: str, *names: str) -> tuple[_Selected, ...]:
+    return tuple((name, f"{table}.{name}", _DESCRIPTIONS[table, name]) for name in names)
+
+
+def _dated(name: str) -> tuple[_Selected, ...]:
+    return _copied("events", name, f"{name}_precision", f"{name}_basis")
+
+
+def _days(start: str, end: str) -> str:
+    # SQLite would read a bare year as a Julian day number.
+    return (
+        f"CASE WHEN length({start}) = 10 AND length({end}) = 10"
+        f" THEN CAST(julianday({end}) - julianday({start}) AS INTEGER) END"
+    )
+
+
+def _source(table: str) -> tuple[_Selected, ...]:
+    release = (
+        "coalesce((SELECT min(release) FROM evidence"
+        f" WHERE subject_id = {table}.id AND subject_table = '{table}'), cases.id)"
+    )
+    url = f"(SELECT url FROM releases WHERE number = {release})"
+    return (
+        ("release", release, "A release that says so. The table evidence has the sentences."),
+        ("url", url, "Where that release was published, if known."),
+    )
+
+
+def _side(side: str) -> tuple[_Selected, ...]:
+    return (
+        *_copied("tips", f"{side}_id"),
+        (side, f"{side}.name", f"The {side}'s name."),
+        (f"{side}_status", f"{side}_party.status", f"Where the {side} stood at the last release."),
+        (f"{side}_job", f"{side}_party.job", f"The {side}'s job at the time."),
+        (f"{side}_employer", f"{side}_party.employer", f"The {side}'s employer at the time."),
+        (
+            f"{side}_gain_usd",
+            f"{side}_party.gain_usd",
+            f"The {side}'s alleged gain in the case. It repeats for each tip: do not add it up.",
+        ),
+    )
+
+
+def _joined(side: str) -> str:
+    # The unary plus keeps SQLite on the person's index, which is the narrower one.
+    return (
+        f"\nJOIN people AS {side} ON {side}.id = tips.{side}_id"
+        f"\nLEFT JOIN parties AS {side}_party ON {side}_party.person_id = tips.{side}_id"
+        f" AND +{side}_party.case_id = tips.case_id"
+    )
+
+
+def _sanctioned(kind: str) -> _Selected:
+    return (
+        f"{kind}_usd",
+        f"(SELECT sum(amount_usd) FROM sanctions WHERE case_id = cases.id AND kind = '{kind}')",
+        f"All {kind} that the case's releases report.",
+    )
+
+
+_CASE_NAME = ("case_name", "cases.name", "The case's caption, else its headline.")
+_CASE_DATE = (
+    ("case_date", "cases.first_date", "The date of the case's first release, mostly the charge."),
+    ("case_date_basis", "cases.first_date_basis", _DESCRIPTIONS["cases", "first_date_basis"]),
+)
+_CASE_GAIN = (
+    "case_gain_usd",
+    "cases.gain_usd",
+    "The whole scheme's alleged gain. It repeats for each row of the case: do not add it up.",
+)
+_PARTY_NAME = "coalesce(people.name, companies.name)"
+_NAMED_PARTIES = (
+    "parties\nLEFT JOIN people ON people.id = parties.person_id"
+    "\nLEFT JOIN companies ON companies.id = parties.company_id"
+)
+_CASE_INSIDERS = "WHERE parties.case_id = cases.id AND parties.insider"
+_INSIDERS = (
+    (
+        "alleged_insiders",
+        f"(SELECT group_concat({_PARTY_NAME} || coalesce(' (' || parties.status || ')', ''), '; ')"
+        f" FROM {_NAMED_PARTIES} {_CASE_INSIDERS})",
+        "Those alleged to have traded or tipped in the case, each with their latest status.",
+    ),
+    (
+        "insider_count",
+        f"(SELECT count(*) FROM parties {_CASE_INSIDERS})",
+        "How many they are. Those who were cleared or only named are left out.",
+    ),
+)
+_CASE_COMPANIES = (
+    "companies",
+    "(SELECT group_concat(name, '; ') FROM companies"
+    " WHERE id IN (SELECT company_id FROM events WHERE case_id = cases.id))",
+    "The companies whose securities the case is about.",
+)
+
+VIEWS = (
+    _view(
+        "case_details",
+        "One row a case, with its people, companies and money. A charge is an allegation.",
+        "cases",
+        ("case_id", "cases.id", "The case."),
+        _CASE_NAME,
+        *_copied("cases", "year", "first_date", "first_date_basis", "last_date", "court", "docket"),
+        _CASE_COMPANIES,
+        *_INSIDERS,
+        ("tips", "(SELECT count(*) FROM tips WHERE case_id = cases.id)", "How many tips it has."),
+        *_copied("cases", "gain_usd"),
+        *map(_sanctioned, ("disgorgement", "interest", "penalty")),
+        (
+            "releases",
+            "(SELECT count(*) FROM classifications WHERE case_id = cases.id)",
+            "How many releases are about it.",
+        ),
+    ),
+    _view(
+        "event_details",
+        "One row for each piece of news that is alleged to have been traded on.",
+        "events\nJOIN cases ON cases.id = events.case_id"
+        "\nJOIN companies AS issuer ON issuer.id = events.company_id",
+        ("event_id", "events.id", "The event."),
+        *_copied("events", "case_id"),
+        _CASE_NAME,
+        *_copied("events", "company_id"),
+        ("company", "issuer.name", "That company's name."),
+        ("cik", "issuer.cik", "Its Central Index Key at the SEC."),
+        *_copied("events", "ticker", "ticker_basis", "kind"),
+        *_dated("learned"),
+        *_dated("first_trade"),
+        *_dated("announced"),
+        (
+            "days_trade_to_news",
+            _days("events.first_trade", "events.announced"),
+            "Calendar days from the first trade to the news, where both days are known.",
+        ),
+        *_CASE_DATE,
+        (
+            "days_trade_to_case",
+            _days("events.first_trade", "cases.first_date"),
+            "Calendar days from the first trade to the case's first release.",
+        ),
+        *_INSIDERS,
+        _CASE_GAIN,
+        *_copied("events", "confidence"),
+        *_source("events"),
+    ),
+    _view(
+        "tip_details",
+        "One row for each alleged tip, with both people and where each stood in the case.",
+        f"tips\nJOIN cases ON cases.id = tips.case_id{_joined('tipper')}{_joined('tippee')}",
+        ("tip_id", "tips.id", "The tip."),
+        *_copied("tips", "case_id"),
+        _CASE_NAME,
+        *_side("tipper"),
+        *_side("tippee"),
+        *_copied("tips", "relation"),
+        _CASE_COMPANIES,
+        *_CASE_DATE,
+        _CASE_GAIN,
+        *_copied("tips", "confidence"),
+        *_source("tips"),
+    ),
+    _view(
+        "party_details",
+        "One row for each person or firm in a case. Being named is not being charged.",
+        f"{_NAMED_PARTIES}\nJOIN cases ON cases.id = parties.case_id",
+        ("party_id", "parties.id", "The party."),
+        ("name", _PARTY_NAME, "The person's or the firm's name."),
+        *_copied("parties", "capacity", "status", "status_date", "status_release", "case_id"),
+        _CASE_NAME,
+        *_copied("parties", "person_id", "company_id", "insider", "tipper", "trader"),
+        *_copied("parties", "job", "employer", "instrument", "gain_usd", "confidence"),
+    ),
+    _view(
+        "sanction_details",
+        "One row a sanction, with those on whom it falls. Amounts are safe to add up.",
+        "sanctions\nJOIN cases ON cases.id = sanctions.case_id",
+        ("sanction_id", "sanctions.id", "The sanction."),
+        *_copied("sanctions", "case_id"),
+        _CASE_NAME,
+        (
+            "parties",
+            f"(SELECT group_concat({_PARTY_NAME}, '; ') FROM {_NAMED_PARTIES} WHERE parties.id IN"
+            " (SELECT party_id FROM sanction_parties WHERE sanction_id = sanctions.id))",
+            "Those on whom it falls. Empty where the release does not say.",
+        ),
+        *_copied("sanctions", "kind", "amount_usd", "months", "joint", "confidence", "release"),
+    ),
+)
