@@ -1,7 +1,8 @@
 """Arguments and output that the commands share."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,21 @@ import click
 
 database_argument = click.argument("database", metavar="DB", type=click.Path(path_type=Path))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the flags that settle an ambiguous table; they reach the command as `table_options`."""
+
+    @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2015.")
+    @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark in 1,234.")
+    @click.option("--sheet", help="The sheet to read, where a workbook has several.")
+    @wraps(command)
+    def with_options(date_order: str, decimal: str, sheet: str, **others: Any) -> None:
+        from tippee.ingest.files import TableOptions
+
+        command(table_options=TableOptions(date_order, decimal, sheet), **others)
+
+    return with_options
 
 
 def report(summary: Mapping[str, Any], as_json: bool) -> None:

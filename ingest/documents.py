@@ -1,0 +1,173 @@
+"""Read releases from users' files: JSON Lines, tables, text, Markdown and HTML."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from tippee.ingest import written_dates
+from tippee.ingest.files import (
+    BadFile,
+    BadRow,
+    OnBadRow,
+    TableOptions,
+    column_key,
+    files_in,
+    format_of,
+    plain_name,
+    read_text,
+    stop_at,
+)
+from tippee.kb.records import MAX_DOCUMENT_CHARACTERS, Release
+
+MAX_PAGE_BYTES = 8 * 2**20
+_ALIASES = {
+    "text": ("text", "body", "content"),
+    "number": ("number", "release number", "release no", "release", "id"),
+    "title": ("title", "headline"),
+    "date": ("date", "release date", "published"),
+    "year": ("year",),
+    "url": ("url", "link"),
+    "respondents": ("respondents",),
+}
+_LITIGATION_NUMBER = re.compile(r"lr[-_ ]?(\d{4,6}[a-z]?)", re.I)
+_HEADER_NUMBER = re.compile(
+    r"^[ \t#*]{0,80}Litigation Release(?: No\.?| Number)?:? {0,3}(?:LR-)?(\d{4,6})\b", re.I | re.M
+)
+_HEADER_CHARACTERS = 600
+
+_Fields = dict[str, str]
+
+
+def read_documents(
+    paths: Iterable[Path], options: TableOptions | None = None, on_bad_row: OnBadRow = stop_at
+) -> Iterator[Release]:
+    """The releases in files and folders. By default the first bad one is an error."""
+    for path in files_in(paths):
+        for _, release in read_file(path, options or TableOptions(), on_bad_row):
+            yield release
+
+
+def read_file(
+    path: Path, options: TableOptions, on_bad_row: OnBadRow
+) -> Iterator[tuple[int | None, Release]]:
+    """Each release in one file, with its line if the file holds many."""
+    rows = _rows(path, options, on_bad_row)
+    try:
+        order = options.date_order or written_dates.date_order(
+            fields.get("date", "") for fields in rows.values()
+        )
+    except written_dates.AmbiguousDate as doubt:
+        line = next(line for line, fields in rows.items() if fields.get("date") == doubt.text)
+        raise BadFile(path, f"date {doubt}", line) from None
+    for line, fields in rows.items():
+        name = plain_name(path).stem + (f"-line-{line}" if line else "")
+        try:
+            release = _release(fields, name, order)
+        except ValueError as problem:
+            on_bad_row(BadRow(path, line, str(problem)))
+        else:
+            yield line, release
+
+
+def _rows(path: Path, options: TableOptions, on_bad_row: OnBadRow) -> Mapping[Any, _Fields]:
+    match format_of(path):
+        case ".jsonl" | ".ndjson":
+            return dict(_json_lines(path, on_bad_row))
+        case ".txt" | ".text" | "":
+            return {None: {"text": read_text(path, MAX_PAGE_BYTES)}}
+        case ".md" | ".markdown":
+            return {None: _markdown(read_text(path, MAX_PAGE_BYTES))}
+        case ".html" | ".htm":
+            return {None: _html(read_text(path, MAX_PAGE_BYTES))}
+    # Imported here to keep pandas out of the time that one document takes.
+    from tippee.ingest.sheets import TABLE_FORMATS
+    from tippee.ingest.tables import read_table
+
+    if format_of(path) not in TABLE_FORMATS:
+        raise BadFile(path, "releases are read from .jsonl, .csv, .xlsx, .txt, .md and .html")
+    table = read_table(path, options, on_bad_row)
+    columns = [table.text(*names, optional=field != "text") for field, names in _ALIASES.items()]
+    return {
+        line: dict(zip(_ALIASES, cells, strict=True))
+        for line, *cells in zip(table.cells.index, *columns, strict=True)
+    }
+
+
+def _json_lines(path: Path, on_bad_row: OnBadRow) -> Iterator[tuple[int, _Fields]]:
+    content = read_text(path)
+    if not content.strip():
+        raise BadFile(path, "it is empty")
+    for line, text in enumerate(content.split("\n"), 1):
+        if not text.strip():
+            continue
+        try:
+            record = json.loads(text)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            on_bad_row(BadRow(path, line, "it is not one whole JSON object"))
+            continue
+        given = {column_key(key): value for key, value in record.items() if value is not None}
+        values = {
+            field: next((given[key] for key in map(column_key, names) if key in given), "")
+            for field, names in _ALIASES.items()
+        }
+        if isinstance(values["text"], str):
+            yield line, {field: _as_text(value) for field, value in values.items()}
+        else:
+            on_bad_row(BadRow(path, line, "its text is not a string"))
+
+
+def _as_text(value: Any) -> str:
+    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    # JSON can spell half of a surrogate pair, which SQLite cannot store.
+    return text.encode(errors="replace").decode()
+
+
+def _markdown(text: str) -> _Fields:
+    heading = re.match(r"\s*# (.+)", text)
+    text = re.sub(r"^#{1,6} |\*\*", "", text[heading.end() if heading else 0 :], flags=re.M)
+    text = re.sub(r"\[([^][\n]{1,300})\]\([^()\s]{1,500}\)", r"\1", text)
+    return {"title": heading[1] if heading else "", "text": text}
+
+
+def _html(markup: str) -> _Fields:
+    from selectolax.lexbor import LexborHTMLParser
+
+    from tippee.ingest.html_text import paragraphs
+
+    page = LexborHTMLParser(markup)
+    heading = page.css_first("h1") or page.css_first("title")
+    title = " ".join(heading.text().split()) if heading else ""
+    places = ("main div.field--name-body", "main", "article", "body")
+    body = next(filter(None, map(page.css_first, places)), None)
+    return {"title": title, "text": paragraphs(body) if body else ""}
+
+
+def _release(fields: _Fields, file_name: str, date_order: str) -> Release:
+    text, title = fields["text"], fields.get("title", "").strip()
+    if not text.strip() and not title:
+        raise ValueError("it has no text")
+    if len(text) + len(title) > MAX_DOCUMENT_CHARACTERS:
+        raise ValueError(f"it is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} characters")
+    written, year = fields.get("date", "").strip(), fields.get("year", "").strip()
+    day = written_dates.parse_day(written, date_order) if written else None
+    if written and not day:
+        raise ValueError(f"date {written[:60]!r} is not a date such as 2015-03-31")
+    if year and not re.fullmatch(r"\d{4}(\.0)?", year):
+        raise ValueError(f"year {year[:60]!r} is not a year")
+    header = _HEADER_NUMBER.search(text[:_HEADER_CHARACTERS])
+    number = fields.get("number", "").strip() or (f"LR-{header[1]}" if header else file_name)
+    litigation = _LITIGATION_NUMBER.fullmatch(number)
+    return Release(
+        number=f"LR-{litigation[1].upper()}" if litigation else number,
+        text=text,
+        title=title,
+        date=day.isoformat() if day else None,
+        url=fields.get("url", "").strip() or None,
+        respondents=fields.get("respondents", "").strip() or None,
+        source="sec" if litigation else "file",
+        year=int(year[:4]) if year else None,
+    )

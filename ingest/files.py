@@ -1,0 +1,106 @@
+"""Find users' files, read them within limits, and say where a row is wrong."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import charset_normalizer
+
+from tippee.kb.errors import TippeeError
+
+MAX_FILE_BYTES = 2**30
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """Answers to what a file may leave in doubt."""
+
+    date_order: str | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class BadRow:
+    path: Path
+    line: int | None
+    problem: str
+
+    def __str__(self) -> str:
+        return f"{self.path}{f', line {self.line}' if self.line else ''}: {self.problem}"
+
+
+OnBadRow = Callable[[BadRow], None]
+
+
+class BadFile(TippeeError):
+    """A file cannot be read any further."""
+
+    def __init__(self, path: Path, problem: str, line: int | None = None) -> None:
+        self.row = BadRow(path, line, problem)
+        super().__init__(str(self.row))
+
+
+def stop_at(row: BadRow) -> None:
+    raise BadFile(row.path, row.problem, row.line)
+
+
+def files_in(paths: Iterable[Path]) -> Iterator[Path]:
+    """The files named, and those below the folders named, hidden ones aside."""
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        found = [
+            file
+            for file in sorted(path.rglob("*"))
+            if file.is_file() and not any(p.startswith(".") for p in file.relative_to(path).parts)
+        ]
+        if not found:
+            raise BadFile(path, "the folder holds no files")
+        yield from found
+
+
+def plain_name(path: Path) -> Path:
+    """The name without its .gz."""
+    return Path(path.stem if path.suffix.lower() == ".gz" else path.name)
+
+
+def format_of(path: Path) -> str:
+    return plain_name(path).suffix.lower()
+
+
+def column_key(name: str) -> str:
+    """Equal for "Adj Close", "adj_close" and "<ADJCLOSE>"."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def check_size(path: Path, size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise BadFile(path, f"it holds more than the limit of {limit // 2**20:,} MiB; split it")
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A file's text, with Unix line ends."""
+    check_size(path, path.stat().st_size, limit)
+    data = _unzip(path, limit) if path.suffix.lower() == ".gz" else path.read_bytes()
+    text = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10
+    ).best()
+    if text is None or "\0" in str(text):
+        raise BadFile(path, "it is not text; save it as UTF-8")
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _unzip(path: Path, limit: int) -> bytes:
+    try:
+        with gzip.open(path) as file:
+            # Seeking measures the contents without holding them.
+            check_size(path, file.seek(limit + 1), limit)
+            file.rewind()
+            return file.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise BadFile(path, f"it is not a whole gzip file ({error})") from error

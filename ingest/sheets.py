@@ -1,0 +1,141 @@
+"""The cells of a CSV, Excel or Parquet file, below its header, in blocks of rows."""
+
+import csv
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import pandas as pd
+
+from tippee.ingest.files import BadFile, BadRow, OnBadRow, check_size, format_of, read_text
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_FORMATS = (".csv", ".tsv", ".parquet", *WORKBOOKS)
+MAX_PARQUET_ROWS = 100_000_000
+_BLOCK_ROWS = 250_000
+_HEAD_ROWS = 60
+_DELIMITERS = ",;\t|"
+
+_Rows = Iterator[tuple[int, list[str]]]
+
+
+@dataclass(frozen=True)
+class Block:
+    # Indexed by line of the file. Columns are text, but keep their types from Parquet.
+    cells: pd.DataFrame
+    delimiter: str = ""
+
+
+def read_blocks(path: Path, sheet: str | None, on_bad_row: OnBadRow) -> Iterator[Block]:
+    """At least one block, which is empty if the file has only a header."""
+    if format_of(path) == ".parquet":
+        return map(Block, _parquet_cells(path))
+    delimiter, rows = (
+        ("", _workbook_rows(path, sheet)) if format_of(path) in WORKBOOKS else _csv_rows(path)
+    )
+    return (Block(cells, delimiter) for cells in _below_header(path, rows, on_bad_row))
+
+
+def _parquet_cells(path: Path) -> Iterator[pd.DataFrame]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(path)
+        if not 0 < file.metadata.num_rows <= MAX_PARQUET_ROWS:
+            raise BadFile(path, f"it must hold from 1 to {MAX_PARQUET_ROWS:,} rows")
+        line = 1
+        for batch in file.iter_batches(_BLOCK_ROWS):
+            cells = batch.to_pandas(ignore_metadata=True, date_as_object=False)
+            yield cells.set_axis(range(line, line := line + len(cells)))
+    except pa.ArrowException as error:
+        raise BadFile(path, "it is not a whole Parquet file") from error
+
+
+def _workbook_rows(path: Path, sheet: str | None) -> _Rows:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            check_size(path, sum(member.file_size for member in archive.infolist()))
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            names = [sheet] if sheet else book.sheet_names
+            filled = [found for found in map(book.get_sheet_by_name, names) if found.height]
+    except CalamineError as error:
+        raise BadFile(path, f"the workbook cannot be read ({error})") from error
+    if len(filled) > 1:
+        titles = ", ".join(found.name for found in filled)
+        raise BadFile(path, f"it has several sheets ({titles}); choose one with --sheet")
+    for found in filled:
+        for line, row in enumerate(found.to_python(skip_empty_area=False), 1):
+            yield line, [str(c).removesuffix(".0") if isinstance(c, float) else str(c) for c in row]
+
+
+def _csv_rows(path: Path) -> tuple[str, _Rows]:
+    text = read_text(path)
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+    delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(text[:1_000_000], candidate))
+
+    def rows() -> _Rows:
+        reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+        line = 1
+        try:
+            for row in reader:
+                yield line, row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise BadFile(path, f"a quotation mark is unmatched ({error})", line) from error
+
+    return delimiter, rows()
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in re.finditer(r".*\n|.+", text))
+
+
+def _regularity(text: str, delimiter: str) -> tuple[int, int]:
+    """How many of the first rows split into equally many cells, and into how many."""
+    rows = islice(csv.reader(_lines(text), delimiter=delimiter), _HEAD_ROWS)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _below_header(path: Path, rows: _Rows, on_bad_row: OnBadRow) -> Iterator[pd.DataFrame]:
+    rows = (row for row in rows if "".join(row[1]).strip())
+    head = list(islice(rows, _HEAD_ROWS))
+    if not head:
+        raise BadFile(path, "it is empty")
+    start = _header_position([cells for _, cells in head])
+    header = head[start][1]
+    width = len(header)
+    rows = chain(head[start + 1 :], rows)
+    while True:
+        block = list(islice(rows, _BLOCK_ROWS))
+        kept = {}
+        for line, cells in block:
+            if len(cells) > width and "".join(cells[width:]).strip():
+                on_bad_row(BadRow(path, line, f"{len(cells)} cells under {width} headings"))
+            elif cells != header:  # Files joined end to end repeat their header.
+                kept[line] = cells if len(cells) == width else (cells + [""] * width)[:width]
+        names = [name.strip() for name in header]
+        yield pd.DataFrame([*kept.values()], index=[*kept], columns=names, dtype="str")
+        if len(block) < _BLOCK_ROWS:
+            return
+
+
+def _header_position(head: list[list[str]]) -> int:
+    """Titles and notes above a table fill fewer cells than its usual row."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in head]
+    usual = max(Counter(filled).items(), key=lambda item: (item[0] > 1, item[1], item[0]))[0]
+    # A first column of row numbers often has no heading.
+    return next(
+        position
+        for position, row in enumerate(head)
+        if filled[position] + (filled[position] > 1 and not row[0].strip()) >= usual
+        or (filled[position] > 2 and filled[position] * 2 > usual)
+    )

@@ -1,0 +1,169 @@
+"""The one reader of users' tables: columns by any of their names, as text, numbers or dates."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
+
+from tippee.ingest import written_dates, written_numbers
+from tippee.ingest.files import BadFile, BadRow, OnBadRow, TableOptions, column_key, stop_at
+from tippee.ingest.sheets import Block, read_blocks
+
+__all__ = ["Table", "TableOptions", "read_table", "read_tables"]
+
+_TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0}
+_SAMPLE_ROWS = 2000
+
+
+class Table:
+    """Rows of a file, indexed by line. A cell that cannot be read makes its row a bad row."""
+
+    def __init__(self, path: Path, block: Block, options: TableOptions, on_bad_row: OnBadRow):
+        self.path = path
+        self.cells = block.cells
+        self.options = options
+        self.accepted = pd.Series(True, index=self.cells.index)
+        self._delimiter = block.delimiter
+        self._on_bad_row = on_bad_row
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in self.cells.columns if name]
+
+    def find(self, *aliases: str) -> str | None:
+        """The heading that matches the earliest alias, if any."""
+        for alias in aliases:
+            found = [name for name in self.columns if name == alias] or [
+                name for name in self.columns if column_key(name) == column_key(alias)
+            ]
+            if len(found) > 1:
+                raise BadFile(self.path, f"two columns are named {found[0]!r}; rename one")
+            if found:
+                return found[0]
+        return None
+
+    def reject(self, bad: "pd.Series[bool]", problem: str, column: str | None = None) -> None:
+        """Report the marked rows, each once, with their cell in `column`."""
+        for line in self.cells.index[bad & self.accepted]:
+            cell = f"{column} {str(self.cells.at[line, column])[:60]!r} " if column else ""
+            self._on_bad_row(BadRow(self.path, line, cell + problem))
+        self.accepted &= ~bad
+
+    def text(self, *aliases: str, optional: bool = False) -> "pd.Series[str]":
+        """A column without outer spaces. If `optional`, the column may be absent."""
+        return self._column(aliases, optional).astype("str").fillna("").str.strip()
+
+    def numbers(self, *aliases: str, optional: bool = False) -> "pd.Series[float]":
+        """A column as numbers, with NaN where a cell is empty."""
+        column = self._column(aliases, optional)
+        if is_numeric_dtype(column):
+            values, filled = column.astype(float), column.notna()
+        else:
+            cells = self.text(*aliases, optional=optional)
+            tidied = written_numbers.tidy(cells)
+            values = written_numbers.parse_numbers(tidied, self._decimal(tidied))
+            filled = _filled(cells)
+        self.reject(filled & ~np.isfinite(values), "is not a number", str(column.name))
+        return values
+
+    def dates(self, *aliases: str, optional: bool = False) -> "pd.Series[pd.Timestamp]":
+        """A column as days, with NaT where a cell is empty."""
+        column = self._column(aliases, optional)
+        if is_datetime64_any_dtype(column):
+            days, filled = column.dt.tz_localize(None).dt.floor("D"), column.notna()
+        else:
+            cells = self.text(*aliases, optional=optional)
+            codes, texts = pd.factorize(cells)
+            order = self._date_order(cells, texts.tolist())
+            parsed = [written_dates.parse_day(text, order) for text in texts.tolist()]
+            days = pd.Series(np.array(parsed, "datetime64[D]")[codes], index=cells.index)
+            filled = _filled(cells)
+        years = written_dates.YEARS
+        known = days.between(pd.Timestamp(years[0], 1, 1), pd.Timestamp(years[-1], 12, 31))
+        self.reject(filled & ~known, "is not a date such as 2015-03-31", str(column.name))
+        return days
+
+    def frame(self, columns: Iterable[str] | None = None) -> pd.DataFrame:
+        """The columns asked for, under those names: as numbers where most cells are, else text.
+
+        Without `columns`, all come, and a column with any other text in it stays text.
+        """
+        share = 1.0 if columns is None else 0.5
+        names = self.columns if columns is None else columns
+        return pd.DataFrame({name: self._typed(name, share) for name in names}, self.cells.index)
+
+    def _typed(self, name: str, share: float) -> pd.Series:
+        if is_numeric_dtype(self._column((name,), optional=False)):
+            return self.numbers(name)
+        cells = self.text(name)
+        filled = cells[_filled(cells)]
+        if filled.str.lower().isin(_TRUTH).all():
+            return cells.str.lower().map(_TRUTH).astype(float)
+        tidied = written_numbers.tidy(filled)
+        numeric = written_numbers.fits(tidied, ".") | written_numbers.fits(tidied, ",")
+        return self.numbers(name) if numeric.mean() >= share else cells.where(cells != "")
+
+    def _column(self, aliases: tuple[str, ...], optional: bool) -> pd.Series:
+        if name := self.find(*aliases):
+            return self.cells[name]
+        if optional:
+            return pd.Series("", index=self.cells.index, dtype="str", name=aliases[0])
+        found = ", ".join(self.columns)[:300]
+        raise BadFile(self.path, f"it has no column {aliases[0]!r}; its columns are {found}")
+
+    def _date_order(self, cells: "pd.Series[str]", texts: list[str]) -> str:
+        if not self.options.date_order:
+            try:
+                self.options = replace(self.options, date_order=written_dates.date_order(texts))
+            except written_dates.AmbiguousDate as doubt:
+                line = cells.index[cells == doubt.text][0]
+                raise BadFile(self.path, f"{cells.name} {doubt}", line) from None
+        return self.options.date_order or ""
+
+    def _decimal(self, cells: "pd.Series[str]") -> str:
+        if self.options.decimal:
+            return self.options.decimal
+        # 1.234 is in doubt only in the semicolon files of places that write 1,5.
+        doubtful = cells.str.contains(r"\d[.,]\d" if self._delimiter == ";" else r"\d,\d")
+        if not doubtful.any():
+            return "."
+        if proven := written_numbers.proven_decimal(cells):
+            return proven
+        others = pd.Series(self.cells.head(_SAMPLE_ROWS).to_numpy().ravel(), dtype="str").dropna()
+        if proven := written_numbers.proven_decimal(written_numbers.tidy(others.str.strip())):
+            return proven
+        doubtful &= written_numbers.fits(cells, ".")
+        if not doubtful.any():
+            return "."
+        line = cells.index[doubtful][0]
+        raise BadFile(
+            self.path,
+            f"{cells.name} {cells[line]!r} could be thousands or a fraction;"
+            " give --decimal . or --decimal ,",
+            line,
+        )
+
+
+def _filled(cells: "pd.Series[str]") -> "pd.Series[bool]":
+    return ~cells.str.lower().isin(written_numbers.MISSING)
+
+
+def read_table(
+    path: Path, options: TableOptions | None = None, on_bad_row: OnBadRow = stop_at
+) -> Table:
+    """A whole CSV, Excel or Parquet file. By default the first bad row is an error."""
+    options = options or TableOptions()
+    blocks = list(read_blocks(path, options.sheet, on_bad_row))
+    whole = Block(pd.concat([block.cells for block in blocks]), blocks[0].delimiter)
+    return Table(path, whole, options, on_bad_row)
+
+
+def read_tables(path: Path, options: TableOptions, on_bad_row: OnBadRow) -> Iterator[Table]:
+    """A long file in parts, each of which keeps what the earlier ones proved about dates."""
+    for block in read_blocks(path, options.sheet, on_bad_row):
+        table = Table(path, block, options, on_bad_row)
+        yield table
+        options = table.options

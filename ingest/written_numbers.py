@@ -1,0 +1,42 @@
+"""Numbers as people write them in files, with the decimal mark never guessed."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+MISSING = ("", ".", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none")
+_OTHER = {".": ",", ",": "."}
+
+
+def tidy(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """Drop currency signs and spaces between thousands, and write every minus one way."""
+    if not cells.str.contains(r"[^\d.,eE+-]").any():
+        return cells
+    return (
+        cells.str.replace("[$€£]|USD", "", regex=True)
+        .str.strip()
+        .str.replace("[ \u00a0\u202f'’](\\d\\d\\d|%)", r"\1", regex=True)
+        .str.replace("^[−–] ?", "-", regex=True)
+        .str.replace(r"^\((.+)\)$", r"-\1", regex=True)
+    )
+
+
+def fits(cells: "pd.Series[str]", decimal: str) -> "pd.Series[bool]":
+    """Which tidied cells are numbers, if `decimal` is the decimal mark."""
+    mark, group = re.escape(decimal), re.escape(_OTHER[decimal])
+    whole = rf"(\d+|[1-9]\d{{0,2}}(({group}\d\d)*({group}\d{{3}})+))"
+    return cells.str.fullmatch(rf"[+-]?({whole}({mark}\d*)?|{mark}\d+)([eE][+-]?\d+)?%?")
+
+
+def proven_decimal(cells: "pd.Series[str]") -> str:
+    """The mark that more tidied cells fit; empty if both do equally, as with 1,234."""
+    lead = int(fits(cells, ".").sum()) - int(fits(cells, ",").sum())
+    return "." if lead > 0 else "," if lead < 0 else ""
+
+
+def parse_numbers(cells: "pd.Series[str]", decimal: str) -> "pd.Series[float]":
+    """Tidied cells as numbers, with NaN for any other."""
+    plain = cells.where(fits(cells, decimal)).str.replace(_OTHER[decimal], "")
+    values = plain.str.replace(decimal, ".").str.rstrip("%").astype("float64[pyarrow]")
+    return values.astype(float) / np.where(cells.str.endswith("%"), 100, 1)
