@@ -1,0 +1,96 @@
+"""What a stock's bars say about each of its announcements: size of news, liquidity and the rest."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from tippee.kb.bars import Bars, load_bars, trading_positions
+from tippee.kb.progress import track
+from tippee.kb.records import MARKET_INDEX
+from tippee.kb.store import Store
+
+Floats = NDArray[np.float64]
+
+# Trading days, counted from the announcement. The usual period ends before most insiders learn.
+_USUAL = np.arange(-130, -30)
+_LATELY = np.arange(-10, 0)
+_TURBULENCE_DAYS = 60
+_MIN_USUAL_DAYS = 40
+# Keeps the logarithm of a move that happens to be nil from becoming an outlier.
+_SMALL_MOVE = 0.01
+
+FEATURES = {
+    "reaction": "The log return from the close of day -1 to that of day +1, less the index's.",
+    "news_size": "log(0.01 + |reaction|): the value of knowing the news early.",
+    "liquidity": "The mean log dollar volume over days -130 to -31.",
+    "volume_noise": "The standard deviation of log volume over days -130 to -31.",
+    "turbulence": "The log standard deviation of the index's returns over days -60 to -1.",
+    "abnormal_volume": "Mean log volume over days -10 to -1 less the usual, over volume_noise.",
+    "run_up": "The log return over days -10 to -1, less the index's, in the reaction's direction.",
+}
+
+
+def announcement_features(store: Store, announcements: pd.DataFrame) -> pd.DataFrame:
+    """FEATURES for each row's `ticker` and `date`; NaN where the bars do not reach."""
+    index = load_bars(store, MARKET_INDEX)
+    dates = announcements["date"].to_numpy(dtype="datetime64[D]")
+    features = np.full((len(dates), len(FEATURES)), np.nan)
+    for ticker, rows in track(announcements.groupby("ticker").indices.items(), "Measuring news"):
+        since, until = dates[rows].min() - 366, dates[rows].max() + 14
+        bars = load_bars(store, str(ticker), str(since), str(until))
+        features[rows] = np.column_stack([*news_features(bars, index, dates[rows]).values()])
+    return pd.DataFrame(features, index=announcements.index, columns=list(FEATURES))
+
+
+def news_features(bars: Bars, index: Bars, dates: ArrayLike) -> dict[str, Floats]:
+    """FEATURES for one stock's announcements. Without an index, returns are left as they are."""
+    day = trading_positions(bars.dates, dates)
+
+    def around(values: Floats, offsets: ArrayLike) -> Floats:
+        wanted = day[:, None] + np.asarray(offsets)
+        known = (day[:, None] >= 0) & (wanted >= 0) & (wanted < len(values))
+        return np.append(values, np.nan)[np.where(known, wanted, -1)]
+
+    close, volume = _log(bars.close), _log(bars.volume)
+    start, eve, morrow = around(close - _index_level(index, bars), (_LATELY[0] - 1, -1, 1)).T
+    reaction = morrow - eve
+    usual = around(volume, _USUAL)
+    level = _mean(usual, _MIN_USUAL_DAYS)
+    noise = np.sqrt(_mean((usual - level[:, None]) ** 2, _MIN_USUAL_DAYS))
+    excess = _mean(around(volume, _LATELY), 1) - level
+    return {
+        "reaction": reaction,
+        "news_size": np.log(_SMALL_MOVE + np.abs(reaction)),
+        "liquidity": _mean(around(volume + close, _USUAL), _MIN_USUAL_DAYS),
+        "volume_noise": noise,
+        "turbulence": _turbulence(index, dates),
+        "abnormal_volume": excess / np.where(noise > 1e-9, noise, np.nan),
+        "run_up": (eve - start) * np.sign(reaction),
+    }
+
+
+def _log(values: Floats) -> Floats:
+    return np.log(np.where(values > 0, values, np.nan))
+
+
+def _mean(windows: Floats, at_least: int) -> Floats:
+    known = np.isfinite(windows).sum(axis=1)
+    return np.asarray(np.nansum(windows, axis=1) / np.where(known >= at_least, known, np.nan))
+
+
+def _index_level(index: Bars, bars: Bars) -> Floats:
+    """The index's log close on each of the stock's days, held level where it has none."""
+    priced = index.close > 0
+    if not priced.any():
+        return np.zeros(len(bars))
+    days = index.dates[priced].astype(np.int64)
+    return np.asarray(np.interp(bars.dates.astype(np.int64), days, np.log(index.close[priced])))
+
+
+def _turbulence(index: Bars, dates: ArrayLike) -> Floats:
+    day = trading_positions(index.dates, dates)
+    turbulence = np.full(len(day), np.nan)
+    covered = day > _TURBULENCE_DAYS
+    closes = index.close[day[covered, None] + np.arange(-_TURBULENCE_DAYS - 1, 0)]
+    turbulence[covered] = _log(np.diff(_log(closes)).std(axis=1))
+    return turbulence
