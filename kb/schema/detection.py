@@ -1,5 +1,171 @@
-"""Tables of volume patterns, forecasts, alerts and their evaluation."""
+"""Tables of volume patterns, the detector, its alerts and their evaluation."""
 
-from tippee.kb.schema.declare import Table
+from tippee.kb.schema.bookkeeping import RUN
+from tippee.kb.schema.declare import Column, Table
 
-TABLES: tuple[Table, ...] = ()
+_TICKER = Column("ticker", str, "The ticker.", required=True)
+
+TABLES = (
+    Table(
+        "patterns",
+        "A stock's volume on the 50 trading days around an alleged insider trade.",
+        (
+            Column("id", str, "Made from the ticker and the anchor."),
+            Column("event_id", str, "Its event. Empty for an imported one.", references="events"),
+            _TICKER,
+            Column("anchor_date", str, "The day on which it is centred.", required=True),
+            Column("anchor", str, "learned, first_trade or announced.", required=True),
+            Column("anchor_basis", str, "stated, inferred, corrected or imported.", required=True),
+            Column("anchor_day", int, "The anchor's place in it, from 0.", required=True),
+            Column("first_date", str, "Its first day.", required=True),
+            Column("last_date", str, "Its last day.", required=True),
+            Column("days", int, "50, or fewer where the bars end or break off.", required=True),
+            Column(
+                "change",
+                str,
+                "Each day's volume as a change from the first day's (0.2 is 20% more), as JSON.",
+                required=True,
+            ),
+            RUN,
+        ),
+        indexes=(("ticker",),),
+        facets=("anchor", "anchor_basis"),
+    ),
+    Table(
+        "alerts",
+        "Days on which a stock traded as others did before prosecuted news. A lead, not evidence.",
+        (
+            Column("id", str, "Made from the ticker and the first day."),
+            _TICKER,
+            Column("first_date", str, "The first day over the threshold.", required=True),
+            Column("last_date", str, "The last day over the threshold.", required=True),
+            Column("peak_date", str, "The day of the highest score.", required=True),
+            Column("year", int, "The year of the peak.", required=True),
+            Column("days", int, "How many days were over the threshold.", required=True),
+            Column(
+                "score",
+                float,
+                "The watch score at the peak, in standard deviations above the controls' mean.",
+                required=True,
+            ),
+            Column("threshold", float, "The score that it had to pass.", required=True),
+            Column("reason", str, "Why it fired.", required=True),
+            Column("volume_ratio", float, "Volume in the ten days to the peak, over the usual."),
+            Column("run_up", float, "The return in those days above the market's: 0.1 is 10%."),
+            Column("dollar_volume_usd", float, "The stock's usual daily turnover."),
+            Column(
+                "nearest_event_id",
+                str,
+                "The event at another firm whose abnormal volume is most alike. It is unrelated.",
+                references="events",
+                outlives=True,
+            ),
+            Column("ncc", float, "The normalized cross-correlation with the most alike."),
+            Column(
+                "nearest",
+                str,
+                "The three most alike prosecuted events, as JSON: ticker, date, ncc and lag.",
+                required=True,
+            ),
+            RUN,
+        ),
+        indexes=(("ticker", "peak_date"), ("peak_date",), ("score",), ("year", "score")),
+        facets=("year",),
+    ),
+    Table(
+        "announcement_scores",
+        "How suspicious the trading before a piece of news looks. A lead, not evidence."
+        " No firm is scored by weights or patterns that come from its own cases.",
+        (
+            _TICKER,
+            Column("date", str, "The day of the news."),
+            Column("kind", str, "The kind of news."),
+            Column(
+                "role",
+                str,
+                "case: prosecuted. control: not known to be. excluded: near a prosecuted event.",
+                required=True,
+            ),
+            Column("event_id", str, "The event, for a case.", references="events", outlives=True),
+            Column("firm", str, "The same for all tickers of one company.", required=True),
+            Column("watch", float, "The proactive score on the day before.", required=True),
+            Column("over_threshold", int, "1 if watch raised an alert that day.", required=True),
+            Column("review", float, "The score that also knows days 0 and +1. Empty until then."),
+            Column("news_size", float, "The absolute log return above the market's, days 0 to +1."),
+            Column("liquidity", float, "The natural log of usual daily turnover in dollars."),
+            Column("run_up", float, "The log return above the market's in the ten days before."),
+            Column("volume_rise", float, "Mean log volume in those days less the 20 before's."),
+            Column("abnormal_volume", float, "What the LSTM failed to expect in those days."),
+            Column("pattern_match", float, "The likeness of that to other firms' cases."),
+            Column("paper_ncc", float, "The paper's best match of the 50 days before."),
+            RUN,
+        ),
+        key=("ticker", "date", "kind"),
+        indexes=(("review",), ("watch",)),
+        facets=("role", "kind"),
+    ),
+    Table(
+        "evaluations",
+        "How well one method tells prosecuted news from one set of controls, on unseen firms.",
+        (
+            Column(
+                "comparison",
+                str,
+                "matched: controls of like year, liquidity, size and kind of news. all: every"
+                " announcement. hacked: traded against untraded, among hacked earnings.",
+            ),
+            Column("method", str, "watch, review, the paper's method or a baseline."),
+            Column("cases", int, "How many cases were scored.", required=True),
+            Column("controls", int, "How many controls.", required=True),
+            Column("auc", float, "The chance that a case outranks a control.", required=True),
+            Column("auc_low", float, "The low end of its 95% interval.", required=True),
+            Column("auc_high", float, "The high end.", required=True),
+            Column("recall_at_1", float, "The share of cases caught at 1% false alarms."),
+            Column("recall_at_5", float, "The share of cases caught at 5% false alarms."),
+            RUN,
+        ),
+        key=("comparison", "method"),
+        facets=("comparison", "method"),
+    ),
+    Table(
+        "paper_hits",
+        "A hit of the paper's ANOMALOUS, which fires as often on clean firms: not even a lead.",
+        (
+            _TICKER,
+            Column("method", str, "The forecast: window, day or history."),
+            Column("window", int, "The window of 50 forecasts, from 1."),
+            Column("pattern", str, "The id of a pattern, or 'actual' for the actual window."),
+            Column("day", int, "The day of the window on which the match starts; 0 for 'actual'."),
+            Column("date", str, "The calendar date of that day.", required=True),
+            Column("ncc", float, "The normalized cross-correlation.", required=True),
+            Column("lag", int, "The lag, in days, at which it is highest.", required=True),
+            RUN,
+        ),
+        key=("ticker", "method", "window", "pattern", "day"),
+        facets=("method",),
+        bulk=True,
+    ),
+    Table(
+        "fitted_models",
+        "The pooled LSTM and the detector's weights, patterns and thresholds.",
+        (
+            Column("name", str, "forecaster or detector."),
+            Column("facts", str, "What it was fitted to and how it did, as JSON.", required=True),
+            Column("arrays", bytes, "Its numbers, in NumPy's .npz format.", required=True),
+            RUN,
+        ),
+        key=("name",),
+        internal=True,
+    ),
+    Table(
+        "scanned_series",
+        "How far each ticker has been scanned, so that an update reads only the end of its bars.",
+        (
+            _TICKER,
+            Column("last_date", str, "Its last bar at the time.", required=True),
+            Column("past", str, "A checksum of all that its scores rest on.", required=True),
+        ),
+        key=("ticker",),
+        internal=True,
+    ),
+)
