@@ -1,5 +1,5 @@
 """Is a document about insider trading?"""
 
-from tippee.nlp.classifier.model import insider_probability
+from tippee.nlp.classifier.model import THRESHOLD, insider_probability
 
-__all__ = ["insider_probability"]
+__all__ = ["THRESHOLD", "insider_probability"]

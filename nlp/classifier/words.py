@@ -2,10 +2,13 @@
 
 import re
 
+from tippee.kb.records import Release
+
 _WORD = re.compile(r"[^\W_]+")
+_NON_PUBLIC = re.compile(r"non\W{1,3}public")
 
 
-def words(text: str) -> list[str]:
-    """Lower-case words. Apostrophes go, because old releases have lost theirs."""
-    text = text.lower().replace("'", "").replace("’", "").replace("non-public", "nonpublic")
-    return _WORD.findall(text)
+def words(release: Release) -> list[str]:
+    """The title and text in lower case. Apostrophes go, because old releases have lost theirs."""
+    text = f"{release.title}\n{release.text}".lower().replace("'", "").replace("’", "")
+    return _WORD.findall(_NON_PUBLIC.sub("nonpublic", text))

@@ -1,0 +1,66 @@
+"""Turn a document into numbered words and word pairs, seen in five views.
+
+A long release may give insider trading one sentence, and "insider" often means only a company's
+officers. So the opening, and what stands near a cue word, each count as much as the whole.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tippee.kb.records import Release
+from tippee.nlp.classifier.words import words
+
+_CUE = re.compile(r"insider|nonpublic|tipp|tips?$|inside$|confidential|14e")
+_OPENING_WORDS = 100
+_WORDS_AROUND_CUE = 20
+_PAIRS_AROUND_CUE = 6
+
+
+class Vocabulary:
+    """Numbers the known words from 1. Every other word, and so every name, is 0."""
+
+    def __init__(self, known: Sequence[str]) -> None:
+        self.known = list(known)
+        self._numbers = {word: number for number, word in enumerate(known, 1)}
+        self._is_cue = np.array([False, *(bool(_CUE.match(word)) for word in known)])
+        self._size = len(known) + 1
+
+    def features(self, release: Release) -> NDArray[np.int64]:
+        """The document's features, sorted, each once."""
+        singles = np.fromiter(map(self._numbers.get, words(release), repeat(0)), np.int64)
+        # Pairs are numbered above the single words; each stands where its second word does.
+        pairs = (np.append(0, singles[:-1]) + 1) * self._size + singles
+        is_cue = self._is_cue[singles]
+        views = (
+            singles,
+            pairs,
+            np.append(singles[:_OPENING_WORDS], pairs[:_OPENING_WORDS]),
+            singles[_near(is_cue, _WORDS_AROUND_CUE)],
+            pairs[_near(is_cue, _PAIRS_AROUND_CUE)],
+        )
+        found = np.concatenate([view + i * self._view_size for i, view in enumerate(views)])
+        found.sort()
+        return found[np.diff(found, prepend=-1) > 0]
+
+    def values(
+        self, release: Release, kept: NDArray[np.int64]
+    ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """Which of the sorted features `kept` occur, and values that give each view length 1."""
+        found = self.features(release)
+        columns = np.searchsorted(kept[:-1], found)
+        columns = columns[kept[columns] == found]
+        views = kept[columns] // self._view_size
+        return columns, 1 / np.sqrt(np.bincount(views)[views])
+
+    @property
+    def _view_size(self) -> int:
+        return self._size * (self._size + 1)
+
+
+def _near(is_cue: NDArray[np.bool_], reach: int) -> NDArray[np.intp]:
+    positions = np.flatnonzero(is_cue)[:, None] + np.arange(-reach, reach + 1)
+    return np.clip(positions, 0, len(is_cue) - 1).ravel()
