@@ -1,0 +1,227 @@
+"""A release as tokens and sentences, with the way back to exact spans of the stored text."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from tippee.kb.reading import Span
+from tippee.kb.records import Release
+from tippee.nlp.dates import DateMention, find_dates
+from tippee.nlp.lexicon import load_lexicon
+from tippee.nlp.money import Amount, find_amounts
+
+if TYPE_CHECKING:
+    from spacy.tokenizer import Tokenizer
+
+    from tippee.nlp.names import Name
+
+_PLAIN_PUNCTUATION = str.maketrans("‘’“”‐‑\x91\x92\x93\x94", "''\"\"--''\"\"")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_GAP = re.compile(r"\s(?:\s+|(?<! ))")
+# Paragraphs that were run together: "...the complaint.The SEC...".
+_RUN_TOGETHER = re.compile(r"\.(?<=[a-z0-9)]{2}\.)(?=[A-Z][a-z]+ [a-zA-Z\d]|A [a-z])")
+_LONG_RUN = re.compile(r"\S{60}(?=\S)")
+_PAGE_BREAK = re.compile(r"={3,60} ?(?:START|END) OF PAGE \d+ ?={3,60}")
+_SENTENCE_END = re.compile(r"""\n|[.?!]["')]{0,2},? (?=["(]?[A-Z])""")
+_ABBREVIATION = re.compile(
+    r"(?:\b[A-Za-z]|\b(?:Mr|Mrs|Ms|Dr|Messrs|Hon|St|Ft|Mt|Nos?|vs|Civ|Crim|Cr|Rel|Lit|Dist|Div"
+    r"|Inc|Corp|Co|Ltd|Bros|Jr|Sr|Esq|al|Ph|Cal|Mass|Fla|Ill|Tex|Pa|Va|Ga|Conn|Calif))$",
+    re.IGNORECASE,
+)
+# After an abbreviation, only a word like these shows that a new sentence has begun.
+_OPENER = re.compile(
+    r"(?:The|In|On|According|As|After|Without|He|She|They|It|This|These|Based|When|At|During"
+    r"|Specifically|Between|From|By|For|Each|Both|Prior|Before|Following|Among|Under|Also) "
+)
+_MINOR_WORDS = frozenset(
+    "a an and of the in for to with on at by from or as v. vs. et al al. filed".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Characters `start` up to `end` of `Document.text`; tokens `first` up to `stop`."""
+
+    index: int
+    start: int
+    end: int
+    first: int
+    stop: int
+    text: str
+    paragraph: int
+    # A title, headline or caption, where a capital letter is no sign of a name.
+    is_heading: bool
+
+
+class Document:
+    """Title and text as one tidy string: single spaces, straight quotes, "\\n" between paragraphs.
+
+    Every offset here is into `text`; `span` turns a pair of them into a span of the release.
+    """
+
+    def __init__(self, release: Release) -> None:
+        self.release = release
+        title, self._title_map = _tidy(release.title, wrapped=False)
+        body, self._body_map = _tidy(release.text, wrapped=_is_hard_wrapped(release.text))
+        self.text = f"{title}\n{body}"
+        self.body_start = len(title) + 1
+
+    def span(self, start: int, end: int) -> Span:
+        """Where `text[start:end]` came from. One that starts in the title ends there."""
+        if start < self.body_start - 1:
+            return Span(*self._title_map.original(start, min(end, self.body_start - 1)), "title")
+        start, end = max(start - self.body_start, 0), max(end - self.body_start, 0)
+        return Span(*self._body_map.original(start, end))
+
+    @cached_property
+    def _offsets(self) -> tuple[list[int], list[int]]:
+        offsets = _tokenizer()(self.text.replace("\n", " ")).to_array(["IDX", "LENGTH", "IS_SPACE"])
+        offsets = offsets[offsets[:, 2] == 0]
+        return offsets[:, 0].tolist(), (offsets[:, 0] + offsets[:, 1]).tolist()
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """Where each token starts."""
+        return self._offsets[0]
+
+    @cached_property
+    def ends(self) -> list[int]:
+        return self._offsets[1]
+
+    @cached_property
+    def words(self) -> list[str]:
+        text = self.text
+        return [text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
+
+    @cached_property
+    def lowers(self) -> list[str]:
+        return [word.lower() for word in self.words]
+
+    @cached_property
+    def plain(self) -> list[str]:
+        """Each token as a model may see it: an ordinary word in lower case, else its shape."""
+        return list(map(load_lexicon().plain, self.words))
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        found: list[Sentence] = []
+        paragraph = 0
+        for start, end in _sentence_bounds(self.text):
+            first, stop = self.token_from(start), self.token_from(end)
+            if first < stop:
+                heading = start < self.body_start or _is_heading(self.words[first:stop])
+                text = self.text[start:end]
+                found.append(
+                    Sentence(len(found), start, end, first, stop, text, paragraph, heading)
+                )
+            paragraph += self.text[end : end + 1] == "\n"
+        return found
+
+    @cached_property
+    def names(self) -> list["Name"]:
+        """Every proper name, of a person, firm or anything else, in order of first mention."""
+        from tippee.nlp.names import find_names
+
+        return find_names(self)
+
+    @cached_property
+    def dates(self) -> list[DateMention]:
+        return find_dates(self.text)
+
+    @cached_property
+    def amounts(self) -> list[Amount]:
+        return find_amounts(self.text)
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        return [sentence.start for sentence in self.sentences]
+
+    def sentence_at(self, offset: int) -> Sentence:
+        return self.sentences[max(bisect_right(self._sentence_starts, offset) - 1, 0)]
+
+    def token_at(self, offset: int) -> int:
+        """The token that holds the character, or the last one before it."""
+        return max(bisect_right(self.starts, offset) - 1, 0)
+
+    def token_from(self, offset: int) -> int:
+        """The first token that starts at or after the character."""
+        return bisect_right(self.starts, offset - 1)
+
+
+@dataclass(frozen=True)
+class _OffsetMap:
+    """From each of `tidy` on, the original text is `shifts` characters further along."""
+
+    tidy: list[int]
+    shifts: list[int]
+    length: int
+
+    def original(self, start: int, end: int) -> tuple[int, int]:
+        first = min(self._locate(start), self.length)
+        return first, min(self._locate(end - 1) + 1, self.length) if end > start else first
+
+    def _locate(self, offset: int) -> int:
+        return offset + self.shifts[bisect_right(self.tidy, offset) - 1]
+
+
+def _is_hard_wrapped(text: str) -> bool:
+    return len(re.findall(r"\n[ \t]*[a-z]", text)) >= 2
+
+
+def _tidy(original: str, wrapped: bool) -> tuple[str, _OffsetMap]:
+    text = original if original.isascii() else original.translate(_PLAIN_PUNCTUATION)
+    text = _SURROGATE.sub("\ufffd", text)
+    text = _PAGE_BREAK.sub(lambda found: " " * len(found[0]), text)
+    edits = [(found.end(), found.end(), " ") for found in _long_runs(text)]
+    edits += [(found.end(), found.end(), " ") for found in _RUN_TOGETHER.finditer(text)]
+    edits += [(*gap.span(), _separator(text, gap, wrapped)) for gap in _GAP.finditer(text)]
+    pieces, tidy, shifts, done, length = [], [0], [0], 0, 0
+    for start, end, separator in sorted(set(edits)):
+        pieces += [text[done:start], separator]
+        length += start - done + 1
+        done = end
+        tidy.append(length)
+        shifts.append(end - length)
+    return "".join([*pieces, text[done:]]), _OffsetMap(tidy, shifts, len(original))
+
+
+def _long_runs(text: str) -> Iterator[re.Match[str]]:
+    """The tokenizer takes quadratic time on a long run without a space, so those are cut."""
+    if max(map(len, text.split()), default=0) > 60:
+        yield from _LONG_RUN.finditer(text)
+
+
+def _separator(text: str, gap: re.Match[str], wrapped: bool) -> str:
+    """A line break for the end of a paragraph or heading, else a space."""
+    breaks = gap[0].count("\n")
+    continues = text[gap.end() : gap.end() + 1].islower()
+    return "\n" if breaks > wrapped and not continues else " "
+
+
+def _sentence_bounds(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for found in _SENTENCE_END.finditer(text):
+        stop = found.start()
+        abbreviated = text[stop] == "." and _ABBREVIATION.search(text, max(stop - 7, 0), stop)
+        if abbreviated and found[0] in (". ", "., ") and not _OPENER.match(text, found.end()):
+            continue
+        yield start, found.end() - 1
+        start = found.end()
+    yield start, len(text)
+
+
+def _is_heading(words: list[str]) -> bool:
+    lower = sum(word.islower() and word not in _MINOR_WORDS for word in words)
+    return lower * 12 <= len(words)
+
+
+@cache
+def _tokenizer() -> "Tokenizer":
+    from spacy.lang.en import English
+
+    tokenizer: Tokenizer = English().tokenizer  # type: ignore[assignment]
+    tokenizer.url_match = None
+    return tokenizer

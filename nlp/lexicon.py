@@ -1,0 +1,73 @@
+"""Which words are ordinary English and which are given names, counted from releases.
+
+Models see a token only through `Lexicon.plain`, so no one's name can become a feature.
+"""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+
+from tippee.nlp.model_files import models_folder
+
+_FILE = "lexicon.json"
+_LOWER_CASE_WORD = re.compile(r"(?<![\w/.@'’])[a-z]+(?![\w/@]|\.\w)")
+_NAME_WITH_INITIAL = re.compile(r"\b([A-Z][a-z]+) [A-Z]\. ([A-Z][a-z]+)")
+_RELEASES_FOR_ORDINARY = 6
+_SURNAMES_FOR_GIVEN = 3
+# Not names of parties, though seldom or never in lower case.
+_TERMS = frozenset(
+    "sec fda finra nasd nasdaq nyse fbi ceo cfo coo u.s. v. vs. mr. mrs. ms. dr. jr. sr. inc. inc "  # noqa: SIM905
+    "corp. corp co. ltd. ltd llc plc l.p. lp llp honorable hon. 's al. no. esq. cpa".split()
+)
+MONTHS = frozenset(
+    "january february march april may june july august september october november december "  # noqa: SIM905
+    "jan. feb. mar. apr. aug. sep. sept. oct. nov. dec.".split()
+)
+
+
+class Lexicon:
+    def __init__(self, ordinary: Iterable[str], given_names: Iterable[str]) -> None:
+        self.ordinary = frozenset(ordinary)
+        self.given_names = frozenset(given_names)
+        self.plain = lru_cache(maxsize=100_000)(self._plain)
+
+    def _plain(self, word: str) -> str:
+        lower = word.lower()
+        if lower in MONTHS and word != lower:
+            return "<month>"
+        if word[0].isdigit():
+            return "<year>" if re.fullmatch(r"(19|20)\d\d", word) else "<number>"
+        if lower in _TERMS or not word[0].isalpha():
+            return lower
+        if lower in self.given_names and word != lower:
+            return "<name>"
+        if lower in self.ordinary:
+            return lower
+        return "<word>" if word == lower else "<name>"
+
+
+@cache
+def load_lexicon() -> Lexicon:
+    return Lexicon(**json.loads((models_folder() / _FILE).read_text(encoding="utf-8")))
+
+
+def train_lexicon(texts: Iterable[str], folder: Path) -> None:
+    """A given name is one that several people with different surnames bear."""
+    releases: Counter[str] = Counter()
+    surnames = defaultdict(set)
+    for text in texts:
+        releases.update(set(_LOWER_CASE_WORD.findall(text)))
+        for given, surname in _NAME_WITH_INITIAL.findall(text):
+            surnames[given.lower()].add(surname)
+    given_names = [
+        word
+        for word, borne in surnames.items()
+        if len(borne) >= max(_SURNAMES_FOR_GIVEN, releases[word] / 3)
+    ]
+    ordinary = [word for word, count in releases.items() if count >= _RELEASES_FOR_ORDINARY]
+    lists = {"ordinary": sorted(ordinary), "given_names": sorted(given_names)}
+    (folder / _FILE).write_text(json.dumps(lists), encoding="utf-8")
+    load_lexicon.cache_clear()
