@@ -1,6 +1,7 @@
 """Store companies as lists of companies give them."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 
 from tippee.kb.names import company_key, slug
 from tippee.kb.records import FormerName, Listing
@@ -32,11 +33,15 @@ def store_listings(store: Store, listings: Iterable[Listing]) -> int:
                 "valid_to": name.valid_to,
             }
         if listing.ticker:
+            # CRSP repeats a ticker for each period of a name: keep the span of them all.
+            earlier = tickers.get((company, listing.ticker), asdict(listing))
+            starts = [earlier["valid_from"], listing.valid_from]
+            ends = [earlier["valid_to"], listing.valid_to]
             tickers[company, listing.ticker] = {
                 "company_id": company,
                 "ticker": listing.ticker,
-                "valid_from": listing.valid_from,
-                "valid_to": listing.valid_to,
+                "valid_from": min(starts) if all(starts) else None,
+                "valid_to": max(ends) if all(ends) else None,
             }
     tables = {
         "companies": [*companies.values()],

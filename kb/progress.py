@@ -4,7 +4,11 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 T = TypeVar("T")
 _SECONDS_BETWEEN_LOG_LINES = 10
@@ -36,20 +40,32 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
     if not (_shown and sys.stderr.isatty()):
         yield _log_lines(description, total)
         return
-    from rich import progress as bars
-    from rich.console import Console
+    bars = _bars()
+    task = bars.add_task(description, total=total)
+    bars.start()
+    try:
+        yield lambda steps: bars.advance(task, steps)
+    finally:
+        bars.remove_task(task)
+        if not bars.tasks:
+            bars.stop()
 
-    with bars.Progress(
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.MofNCompleteColumn(),
-        bars.TimeElapsedColumn(),
+
+@cache
+def _bars() -> "Progress":
+    # One display, so that a bar inside another appears below it.
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-    ) as bar:
-        task = bar.add_task(description, total=total)
-        yield lambda steps: bar.advance(task, steps)
+    )
 
 
 def _log_lines(description: str, total: int | None) -> Callable[[int], None]:

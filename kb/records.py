@@ -21,6 +21,10 @@ class Release:
     source: str = "sec"
     year: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.date:
+            object.__setattr__(self, "year", int(self.date[:4]))
+
     @property
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(astuple(self)).encode()).hexdigest()[:20]

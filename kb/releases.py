@@ -1,7 +1,7 @@
 """Store and load releases."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 
 from tippee.kb.records import Release
 from tippee.kb.store import Store
@@ -13,15 +13,21 @@ def store_releases(store: Store, releases: Iterable[Release]) -> int:
     """Add or overwrite releases by number, and return how many changed."""
     return store.upsert(
         "releases",
-        (
-            asdict(release)
-            | {
-                "digest": release.digest,
-                "year": int(release.date[:4]) if release.date else release.year,
-            }
-            for release in releases
-        ),
+        (asdict(release) | {"digest": release.digest} for release in releases),
     )
+
+
+def merge_release(store: Store, release: Release) -> int:
+    """Store a release, keeping stored fields that it lacks and any text that it supersedes."""
+    with store.transaction():
+        for old in list(load_releases(store, [release.number])):
+            given = {name: value for name, value in asdict(release).items() if value}
+            # A number's source is known best by whoever fetched it first.
+            release = replace(old, **given | {"source": old.source})
+            if release.text != old.text:
+                superseded = {"number": old.number, "title": old.title, "text": old.text}
+                store.upsert("superseded_releases", [superseded | {"digest": old.digest}])
+        return store_releases(store, [release])
 
 
 def load_releases(store: Store, numbers: Iterable[str] | None = None) -> Iterator[Release]:

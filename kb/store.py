@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -174,12 +174,18 @@ class Store:
 
 
 def is_knowledge_base(path: Path) -> bool:
-    """Judged from the header's bytes: SQLite itself may write to a file that it opens."""
-    with path.open("rb") as file:
-        header = file.read(72)
-    return header.startswith(b"SQLite format 3\0") and (
-        int.from_bytes(header[68:72]) == migrations.APPLICATION_ID
-    )
+    """Judged from the file's header, without writing to it or beside it."""
+    # Not with open(): closing a file drops every lock that this process's SQLite holds on it.
+    try:
+        with closing(
+            sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1&mode=ro", uri=True)
+        ) as peek:
+            # Lets the header be read even if a killed writer left the file shorter than it says.
+            peek.execute("PRAGMA writable_schema = ON")
+            [found] = peek.execute("PRAGMA application_id").fetchone()
+    except sqlite3.DatabaseError:
+        return False
+    return bool(found == migrations.APPLICATION_ID)
 
 
 def _check_header(path: Path, may_be_new: bool) -> None:

@@ -1,5 +1,63 @@
-"""Commands."""
+"""`tippee import`: users' own files."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-COMMANDS: list[click.Command] = []
+from tippee.app.commands.common import database_argument, json_option, report, table_options
+
+if TYPE_CHECKING:
+    from tippee.ingest.files import TableOptions
+    from tippee.kb.runs import Summary
+
+_KINDS = ("releases", "bars", "companies", "announcements", "prosecutions", "corrections")
+
+replace_option = click.option(
+    "--replace", is_flag=True, help="Swap a ticker's stored bars for those in the files."
+)
+
+
+@click.command("import")
+@click.argument("kind", type=click.Choice(_KINDS))
+@database_argument
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(True, path_type=Path)
+)
+@replace_option
+@table_options
+@json_option
+def import_(
+    kind: str,
+    database: Path,
+    paths: tuple[Path, ...],
+    replace: bool,
+    table_options: "TableOptions",
+    as_json: bool,
+) -> None:
+    """Add your own files or folders to the knowledge base.
+
+    Example: tippee import bars cases.db prices/
+    """
+    from tippee.ingest.imports import import_files
+    from tippee.kb.store import Store
+
+    with Store(database, create=True) as store:
+        summary = import_files(store, kind, paths, table_options, replace=replace)
+    counts = {name: count for name, count in summary.items() if name != "bad_rows"}
+    report(summary if as_json else counts, as_json)
+    if report_bad_rows(summary):
+        raise SystemExit(1)
+
+
+def report_bad_rows(summary: "Summary") -> bool:
+    """Print what an import left out, and say whether there was any."""
+    rows = summary.get("bad_rows", [])
+    for row in rows:
+        click.echo(f"Left out: {row}", err=True)
+    if rows and summary["rejected"] > len(rows):
+        click.echo(f"Left out: {summary['rejected'] - len(rows):,} more rows", err=True)
+    return bool(rows)
+
+
+COMMANDS: list[click.Command] = [import_]

@@ -123,12 +123,23 @@ TABLES = (
         "imported_files",
         "A file that was imported whole, so that an unchanged one is not read again.",
         (
-            Column("digest", str, "A checksum of its bytes, its name and the import's options."),
-            Column("name", str, "The file's name.", required=True),
-            Column("kind", str, "What was imported from it.", required=True),
-            Column("rows", int, "How many rows it gave.", required=True),
+            Column("kind", str, "What was imported from it."),
+            Column("name", str, "The file's folder and name."),
+            Column("digest", str, "A checksum of its bytes and the options.", required=True),
         ),
-        key=("digest",),
+        key=("kind", "name"),
+        internal=True,
+    ),
+    Table(
+        "superseded_releases",
+        "The text that a release had before an import gave it another.",
+        (
+            Column("number", str, "The release.", references="releases"),
+            Column("digest", str, "The checksum that it had."),
+            Column("title", str, "Its headline then.", required=True),
+            Column("text", str, "Its body then.", required=True),
+        ),
+        key=("number", "digest"),
         internal=True,
     ),
 )

@@ -1,0 +1,75 @@
+"""Import users' files: each one whole or not at all, with every bad row reported."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+
+from tippee.ingest.files import BadFile, TableOptions, files_in
+from tippee.ingest.imports.job import Job
+from tippee.kb.progress import track
+from tippee.kb.runs import Summary, run_stage
+from tippee.kb.store import Store
+
+__all__ = ["import_files"]
+
+# Loaded on demand, so that a run over unchanged files does not wait for pandas.
+_MODULES = {
+    "releases": "releases",
+    "bars": "bars",
+    "companies": "lists",
+    "announcements": "lists",
+    "prosecutions": "lists",
+}
+
+
+def import_files(
+    store: Store,
+    kind: str,
+    paths: Iterable[Path],
+    options: TableOptions | None = None,
+    *,
+    replace: bool = False,
+) -> Summary:
+    """Import files and folders of one kind. The summary's `bad_rows` says what was left out."""
+    job = Job(store, options or TableOptions(), replace)
+    files = list(files_in(paths))
+    settings = {"files": len(files), "replace": replace, **asdict(job.options)}
+
+    def work(_: int) -> Summary:
+        for path in track(files, f"Importing {kind}"):
+            _import_file(job, kind, path)
+        counts = Counter(files=len(files), rows=0, changed=0)
+        counts.update(job.counts)
+        return {**counts, "bad_rows": [str(row) for row in job.bad_rows]}
+
+    return run_stage(store, f"import {kind}", settings, work)
+
+
+def _import_file(job: Job, kind: str, path: Path) -> None:
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256")
+    digest.update(repr(job.options).encode())
+    record = {
+        "kind": kind,
+        "name": "/".join(path.resolve().parts[-2:]),
+        "digest": digest.hexdigest(),
+    }
+    if not job.replace and job.store.value(
+        "SELECT 1 FROM imported_files WHERE (kind, name, digest) = (:kind, :name, :digest)", record
+    ):
+        job.counts["files_unchanged"] += 1
+        return
+    importer = getattr(import_module(f"{__name__}.{_MODULES[kind]}"), f"import_{kind}")
+    known_bad, counts = job.counts["rejected"], job.counts.copy()
+    try:
+        with job.store.transaction():
+            importer(job, path)
+            # A file with bad rows is read again, so that they are reported again.
+            if job.counts["rejected"] == known_bad:
+                job.store.upsert("imported_files", [record])
+    except BadFile as error:
+        job.counts = counts
+        job.reject(error.row)

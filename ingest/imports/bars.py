@@ -1,0 +1,131 @@
+"""Import daily bars as Yahoo, Stooq, Tiingo and CRSP export them."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tippee.ingest.files import BadFile, BadRow, plain_name
+from tippee.ingest.imports.columns import TICKER, TICKER_SHAPE, required_dates, tickers
+from tippee.ingest.imports.job import Job
+from tippee.ingest.tables import Table, read_tables
+from tippee.kb.bars import Bars, load_bars, store_bars
+from tippee.kb.names import ticker_key
+from tippee.kb.progress import track
+
+_CLOSE = ("adj close", "adjusted close", "close", "close/last", "last", "zamkniecie", "price")
+_CRSP_CLOSE = ("prc", "dlyprc")
+_VOLUME = ("adj volume", "volume", "vol", "dlyvol", "wolumen")
+_CRSP_MISSING_VOLUME = -99
+_MAX_VOLUME = 1e15
+# Two exports of one series differ by rounding; a split or a dividend moves it further.
+_SAME = 1e-4
+_ROW = np.dtype([("date", "M8[D]"), ("close", "f8"), ("volume", "f8"), ("line", "i4")])
+
+
+def import_bars(job: Job, path: Path) -> None:
+    parts: dict[str, list[NDArray[np.void]]] = defaultdict(list)
+    for table in read_tables(path, job.options, job.reject):
+        symbols, rows = _read_rows(job, table)
+        for ticker, positions in symbols.groupby(symbols).indices.items():
+            parts[str(ticker)].append(rows[positions])
+    for ticker in track(sorted(parts), path.name):
+        rows = _one_row_a_day(job, path, np.concatenate(parts.pop(ticker)))
+        bars = Bars(ticker, rows["date"], rows["close"], rows["volume"])
+        _store(job, path, bars, rows["line"])
+
+
+def _read_rows(job: Job, table: Table) -> tuple[pd.Series, NDArray[np.void]]:
+    ticker = _yfinance_ticker(table)
+    if table.find(*TICKER):
+        symbols = tickers(table)
+    else:
+        symbols = pd.Series(ticker or _file_ticker(table.path), table.cells.index, dtype="category")
+    dates, volume = required_dates(table), table.numbers(*_VOLUME)
+    if table.find(*_CRSP_CLOSE):
+        # CRSP negates a price that is a bid-ask midpoint, and gives the split factors apart.
+        close = table.numbers(*_CRSP_CLOSE).abs() / _factor(table, "cfacpr", "dlycumfacpr")
+        volume = volume.mask(volume == _CRSP_MISSING_VOLUME)
+        volume *= _factor(table, "cfacshr", "dlycumfacshr")
+    else:
+        close = table.numbers(*_CLOSE)
+        table.reject(close < 0, "is not a price", table.find(*_CLOSE))
+    table.reject((volume < 0) | (volume > _MAX_VOLUME), "is not a volume", table.find(*_VOLUME))
+    table.reject(volume.isna() & close.notna(), "it has a price but no volume")
+    # Vendors write a row of nulls for a day on which the stock did not trade.
+    if blank := int((table.accepted & volume.isna()).sum()):
+        job.counts["blank_days"] += blank
+    kept = (table.accepted & volume.notna()).to_numpy()
+    columns = (dates, close.where(close > 0), volume, table.cells.index)
+    rows = np.empty(kept.sum(), _ROW)
+    for name, column in zip(_ROW.names or (), columns, strict=True):
+        rows[name] = column.to_numpy()[kept]
+    return symbols[kept], rows
+
+
+def _factor(table: Table, *aliases: str) -> pd.Series:
+    factor = table.numbers(*aliases, optional=True)
+    return factor.where(factor > 0, 1)
+
+
+def _yfinance_ticker(table: Table) -> str | None:
+    """yfinance heads its dates "Price", and spends two more rows on the ticker and "Date"."""
+    if table.cells.iloc[:2, 0].tolist() != ["Ticker", "Date"]:
+        return None
+    ticker = table.cells.iloc[0, 1]
+    table.cells = table.cells.iloc[2:].rename(columns={"Price": "Date"})
+    table.accepted = table.accepted.iloc[2:]
+    return ticker_key(str(ticker))
+
+
+def _file_ticker(path: Path) -> str:
+    # Stooq saves aapl_us_d.csv, and a browser's second download is AAPL (1).csv.
+    name = re.sub(r"(_us)?_d$| \(\d+\)$", "", plain_name(path).stem)
+    ticker = ticker_key(name)
+    if not TICKER_SHAPE.fullmatch(ticker) or re.search(r"[_ ]|[A-Za-z]{7}", name):
+        raise BadFile(path, "it has no ticker column, and its name is not a ticker as AAPL.csv is")
+    return ticker
+
+
+def _one_row_a_day(job: Job, path: Path, rows: NDArray[np.void]) -> NDArray[np.void]:
+    rows = rows[np.argsort(rows["date"], kind="stable")]
+    _, firsts, day = np.unique(rows["date"], return_index=True, return_inverse=True)
+    if len(firsts) == len(rows):
+        return rows
+    first = rows[firsts][day]
+    clash = _differ(rows["close"], first["close"]) | _differ(rows["volume"], first["volume"])
+    for row, other in zip(rows[clash], first[clash], strict=True):
+        problem = f"line {other['line']} gives another bar for {row['date']}"
+        job.reject(BadRow(path, row["line"], problem))
+    return rows[firsts]
+
+
+def _store(job: Job, path: Path, bars: Bars, lines: NDArray[np.int32]) -> None:
+    source = job.store.value("SELECT source FROM series WHERE ticker = ?", [bars.ticker])
+    replace = job.replace and bars.ticker not in job.seen
+    job.seen[bars.ticker] = (str(path), "")
+    if source and not replace:
+        stored = load_bars(job.store, bars.ticker, str(bars.dates[0]), str(bars.dates[-1]))
+        _, old, new = np.intersect1d(stored.dates, bars.dates, True, return_indices=True)
+        # An empty close is no reason to forget a stored one.
+        bars.close[new] = np.where(np.isnan(bars.close[new]), stored.close[old], bars.close[new])
+        clash = _differ(np.rint(bars.volume[new]), stored.volume[old])
+        clash |= _differ(bars.close[new], stored.close[old]) & ~np.isnan(stored.close[old])
+        # A few mended cells in the same file are a correction; more would splice two scales.
+        if clash.any() and (source != path.name or clash.mean() > 0.5):
+            first = new[clash][0]
+            problem = (
+                f"{bars.ticker} on {bars.dates[first]} differs from the bars stored from {source},"
+                f" so its {len(bars):,} rows were left out; --replace swaps the stored series"
+            )
+            job.reject(BadRow(path, lines[first], problem))
+            return
+    job.counts["rows"] += len(bars)
+    job.counts["changed"] += store_bars(job.store, bars, path.name, replace=replace)
+
+
+def _differ(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.bool_]:
+    return ~np.isclose(first, second, rtol=_SAME, equal_nan=True)
