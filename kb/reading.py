@@ -1,7 +1,8 @@
 """What the extractor finds in one document, before anything is resolved across documents."""
 
+import json
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 T = TypeVar("T", covariant=True)
 
@@ -104,3 +105,85 @@ class Reading:
     events: tuple[Event, ...] = ()
     sanctions: tuple[Sanction, ...] = ()
     gain_usd: Fact[float] | None = None
+
+
+_RECORDS = {
+    record.__name__: record for record in (Span, Fact, Party, Tip, Event, Sanction, Docket, Reading)
+}
+
+
+def dump_reading(reading: Reading) -> str:
+    """JSON text that `load_reading` turns back into an equal reading."""
+    return json.dumps(reading, default=_tagged, separators=(",", ":"))
+
+
+def load_reading(text: str) -> Reading:
+    reading: Reading = json.loads(text, object_hook=_untagged)
+    return reading
+
+
+def _tagged(record: object) -> dict[str, list[Any]]:
+    return {type(record).__name__: list(vars(record).values())}
+
+
+def _untagged(tagged: dict[str, list[Any]]) -> Any:
+    ((kind, values),) = tagged.items()
+    return _RECORDS[kind](*(tuple(v) if isinstance(v, list) else v for v in values))
+
+
+def label_record(reading: Reading) -> dict[str, Any]:
+    """The reading in the shape of a label, with further keys; `evidence` holds the spans."""
+    return {
+        "number": reading.number,
+        "insider_trading": reading.insider_trading,
+        "insiders": [party.name.value for party in reading.parties if _is_listed(party)],
+        "tips": [
+            {"from": tip.tipper, "to": tip.tippee, "relation": "unknown"} | _tip_details(tip)
+            for tip in reading.tips
+        ],
+        "events": [_with_evidence(event, kind="unknown") for event in reading.events],
+        "gain_usd": reading.gain_usd and reading.gain_usd.value,
+        "probability": round(reading.probability, 4),
+        "date": reading.date and reading.date.value,
+        "dockets": [_with_evidence(docket) for docket in reading.dockets],
+        "cites": list(reading.cites),
+        "parties": [_with_evidence(party) for party in reading.parties],
+        "sanctions": [
+            {"kind": s.kind, "parties": list(s.parties), "amount_usd": s.amount_usd}
+            | {"months": s.months, "evidence": {"kind": _evidence(s)}}
+            for s in reading.sanctions
+        ],
+        "evidence": {
+            key: _evidence(fact)
+            for key, fact in (("gain_usd", reading.gain_usd), ("date", reading.date))
+            if fact
+        },
+    }
+
+
+def _is_listed(party: Party) -> bool:
+    """Labels list the people accused, whatever came of it; `parties` has the outcome."""
+    return party.is_person and party.insider is not None
+
+
+def _tip_details(tip: Tip) -> dict[str, Any]:
+    if tip.relation is None:
+        return {"evidence": {"to": _evidence(tip)}}
+    evidence = {"to": _evidence(tip), "relation": _evidence(tip.relation)}
+    return {"relation": tip.relation.value, "evidence": evidence}
+
+
+def _with_evidence(record: Event | Docket | Party, **defaults: str) -> dict[str, Any]:
+    values, evidence = {}, {}
+    for key, value in vars(record).items():
+        if isinstance(value, Fact):
+            values[key], evidence[key] = value.value, _evidence(value)
+        elif isinstance(value, tuple):
+            values[key] = list(value)
+        else:
+            values[key] = defaults.get(key) if value is None else value
+    return values | {"evidence": evidence}
+
+
+def _evidence(fact: Fact[Any] | Tip | Sanction) -> dict[str, Any]:
+    return vars(fact.span) | {"confidence": round(fact.confidence, 3)}
