@@ -2,31 +2,40 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
 
 _LEGAL_FORMS = frozenset(
-    [
-        "the",
-        "and",
-        "inc",
-        "incorporated",
-        "corp",
-        "corporation",
-        "co",
-        "company",
-        "ltd",
-        "limited",
-        "llc",
-        "lp",
-        "llp",
-        "plc",
-        "sa",
-        "nv",
-        "ag",
-        "holdings",
-        "holding",
-        "group",
-    ]
+    {"inc", "corp", "co", "ltd", "llc", "lp", "llp", "plc", "sa", "nv", "ag", "ab", "spa"}
 )
+_FILLERS = _LEGAL_FORMS | {"the", "and", "holdings", "holding", "group", "cos"}
+_SHORT_FORMS = {
+    "incorporated": "inc",
+    "corporation": "corp",
+    "company": "co",
+    "companies": "cos",
+    "limited": "ltd",
+    "international": "intl",
+    "laboratories": "labs",
+    "technologies": "technology",
+    "pharmaceuticals": "pharmaceutical",
+    "manufacturing": "mfg",
+}
+# Lists of securities add a state or a share class: "Acme Corp /DE/", "Acme plc (ADR)".
+_LISTING_NOTE = re.compile(
+    r"(?: ?/[a-z]{2,3}/?| \([^()]{0,30}\)| (?:class [a-c]|common stock|ad[rs]|new))\s*$", re.I
+)
+_TITLES = frozenset({"mr", "ms", "mrs", "dr", "md", "phd", "esq", "cpa"})
+_GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv"})
+_ASIDE = re.compile(r'\([^()]{0,40}\)|["“][^"“”]{0,40}["”]')
+_FORMAL_NAMES = {
+    "andy": "andrew", "ben": "benjamin", "bill": "william", "bob": "robert",
+    "chris": "christopher", "dan": "daniel", "dave": "david", "doug": "douglas", "ed": "edward",
+    "greg": "gregory", "jeff": "jeffrey", "jeffery": "jeffrey", "jim": "james", "joe": "joseph",
+    "ken": "kenneth", "marc": "mark", "matt": "matthew", "mike": "michael", "nick": "nicholas",
+    "phillip": "philip", "rob": "robert", "ron": "ronald", "sam": "samuel", "steve": "stephen",
+    "steven": "stephen", "tim": "timothy", "tom": "thomas", "tony": "anthony",
+}  # fmt: skip
 
 
 def words(name: str) -> list[str]:
@@ -40,12 +49,76 @@ def slug(name: str) -> str:
     return "-".join(words(name))
 
 
+def company_words(name: str) -> list[str]:
+    """The words that tell a company from others."""
+    found = _shortened(name)
+    return [word for word in found if word not in _FILLERS] or found
+
+
+@lru_cache(maxsize=2**16)
 def company_key(name: str) -> str:
     """Equal for "Vastera" and "VASTERA, Inc."."""
-    found = words(name)
-    return "".join([word for word in found if word not in _LEGAL_FORMS] or found)
+    return "".join(company_words(name))
+
+
+def legal_form(name: str) -> str | None:
+    """Such as "inc" or "llc", if the name ends in one."""
+    found = _shortened(name)
+    return found[-1] if len(found) > 1 and found[-1] in _LEGAL_FORMS else None
+
+
+def _shortened(name: str) -> list[str]:
+    found = words(_LISTING_NOTE.sub("", name)) or words(name)
+    return [_SHORT_FORMS.get(word, word) for word in found]
 
 
 def ticker_key(ticker: str) -> str:
     """One spelling for brk.b, BRK/B and Stooq's brk-b.us."""
     return re.sub(r"[./ ]", "-", ticker.strip().upper().removesuffix(".US"))
+
+
+@dataclass(frozen=True)
+class PersonName:
+    """A name in parts, in lower case and without titles."""
+
+    given: tuple[str, ...]
+    surname: str
+    generation: str | None = None
+
+    @property
+    def key(self) -> str:
+        """The first name that is written out, and the surname. Namesakes share it."""
+        return f"{next((name for name in self.given if len(name) > 1), '')} {self.surname}".strip()
+
+    @property
+    def fullness(self) -> tuple[int, int]:
+        return len(self.given) + bool(self.generation), sum(map(len, self.given))
+
+    def fits(self, other: "PersonName") -> bool:
+        """Whether one person could bear both names: nothing in them disagrees."""
+        if self.surname != other.surname or len({self.generation, other.generation} - {None}) > 1:
+            return False
+        return _abridges(self.given, other.given) or _abridges(other.given, self.given)
+
+
+@lru_cache(maxsize=2**16)
+def person_name(name: str) -> PersonName:
+    """Split "Dr. Ann B. Example, Jr." into its parts."""
+    # Initials that touch, as in "A.B. Example", are separate names; those of a degree are not.
+    spaced = re.sub(r"\b(?:M\.D|Ph\.D|C\.P\.A)\b", "", _ASIDE.sub(" ", name)).replace(".", ". ")
+    found = [word for word in words(spaced) if word not in _TITLES]
+    generation = found.pop() if len(found) > 1 and found[-1] in _GENERATIONS else None
+    *given, surname = found or [slug(name)]
+    return PersonName(tuple(_FORMAL_NAMES.get(word, word) for word in given), surname, generation)
+
+
+def _abridges(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    # A first name may be left out only where it is an initial: "J. Thomas" goes by "Thomas".
+    if short and full and not _same_given(short[0], full[0]) and len(full[0]) > 1:
+        return False
+    rest = iter(full)
+    return all(any(_same_given(name, other) for other in rest) for name in short)
+
+
+def _same_given(one: str, other: str) -> bool:
+    return one == other or one == other[0] or other == one[0]

@@ -6,6 +6,7 @@ _CASE = Column("case_id", str, "The case.", required=True, references="cases")
 _PERSON = Column("person_id", str, "The person.", required=True, references="people")
 _RELEASE = Column("release", str, "The release that says so.", required=True, references="releases")
 _CONFIDENCE = Column("confidence", float, "The estimated chance that it was read rightly.")
+_DATE_BASIS = "stated, corrected, or inferred from neighbouring releases: then a month or a year."
 
 
 def _dated(name: str, description: str) -> tuple[Column, ...]:
@@ -26,8 +27,9 @@ TABLES = (
             Column("court", str, "The court."),
             Column("docket", str, "The docket number."),
             Column("first_date", str, "The date of its first release."),
-            Column("first_date_basis", str, "stated, or inferred from neighbouring releases."),
+            Column("first_date_basis", str, _DATE_BASIS),
             Column("last_date", str, "The date of its latest release."),
+            Column("last_date_basis", str, _DATE_BASIS),
             Column("year", int, "The year of its first release."),
             Column("gain_usd", float, "Alleged profits and losses avoided, for the whole scheme."),
         ),
@@ -44,8 +46,10 @@ TABLES = (
             Column("insider_trading", int, "1 if it is about insider trading.", required=True),
             Column("probability", float, "The classifier's probability of that.", required=True),
             Column("date", str, "The release's date."),
-            Column("date_basis", str, "stated, or inferred from its neighbours by number."),
+            Column("date_basis", str, _DATE_BASIS),
             Column("case_id", str, "Its case.", references="cases", outlives=True),
+            Column("joined_by", str, "What ties it to its case. Empty if it stands alone."),
+            Column("joined_to", str, "The release that it is tied to."),
         ),
         key=("release",),
         facets=("insider_trading", "date_basis"),
@@ -57,6 +61,7 @@ TABLES = (
             Column("id", str, "Made from the name and the first release that gives it."),
             Column("name", str, "The fullest spelling.", required=True),
             Column("spellings", str, "Every spelling seen, as JSON.", required=True),
+            Column("joined_by", str, "For someone in several cases, what shows it is one person."),
         ),
         searchable=("name", "spellings"),
         label="name",
@@ -71,7 +76,10 @@ TABLES = (
             Column("company_id", str, "The firm, if it is one.", references="companies"),
             Column("capacity", str, "defendant, relief_defendant or named.", required=True),
             Column(
-                "insider", int, "1 if said to have traded or tipped illegally, and not cleared."
+                "insider",
+                int,
+                "1 if said to have traded or tipped illegally. 0 for relief defendants, and once"
+                " cleared or dismissed.",
             ),
             Column("tipper", int, "1 if said to have passed the information on."),
             Column("trader", int, "1 if said to have traded on it."),
@@ -79,8 +87,9 @@ TABLES = (
             Column("employer", str, "Their employer at the time."),
             Column("instrument", str, "stock, options or both."),
             Column("gain_usd", float, "Their alleged gain. Do not add it to the case's."),
-            Column("status", str, "The latest row of statuses."),
+            Column("status", str, "The latest outcome in statuses; else alleged or named."),
             Column("status_date", str, "The date of the release that gives the status."),
+            Column("status_date_basis", str, _DATE_BASIS),
             Column("status_release", str, "That release.", references="releases"),
             _CONFIDENCE,
         ),
@@ -93,6 +102,7 @@ TABLES = (
             Column("party_id", str, "The party.", required=True, references="parties"),
             _RELEASE,
             Column("date", str, "The release's date."),
+            Column("date_basis", str, _DATE_BASIS),
             Column(
                 "status",
                 str,
@@ -108,7 +118,7 @@ TABLES = (
         "events",
         "A piece of news that is alleged to have been traded on.",
         (
-            Column("id", str, "Made from the case, the company and the date."),
+            Column("id", str, "Made from the case and the company."),
             _CASE,
             Column("company_id", str, "Whose securities.", required=True, references="companies"),
             Column("ticker", str, "The company's ticker at the time, where it could be linked."),
@@ -117,6 +127,9 @@ TABLES = (
             *_dated("learned", "When an insider first learned it."),
             *_dated("first_trade", "The first illegal trade."),
             *_dated("announced", "When it became public."),
+            Column("announced_note", str, "How an inferred day was found, and from what."),
+            Column("has_bars", int, "1 if the day of the news is known and the ticker has bars."),
+            Column("same_as", str, "An earlier case's event about the same news. Count it once."),
             _CONFIDENCE,
         ),
         indexes=(("ticker",),),
@@ -142,7 +155,13 @@ TABLES = (
             Column("id", str, "Made from the case, the kind and those who owe it."),
             _CASE,
             Column("kind", str, "disgorgement, interest, penalty, prison or bar.", required=True),
-            Column("amount_usd", float, "The amount, for money."),
+            Column(
+                "amount_usd",
+                float,
+                "The amount, safe to add up. Empty for a joint amount that may be part of a larger"
+                " one.",
+            ),
+            Column("stated_usd", float, "The amount as the release states it. Do not add it up."),
             Column("months", float, "The length, for prison and for a bar that ends."),
             Column("joint", int, "1 if several parties owe it together.", required=True),
             _RELEASE,
@@ -178,6 +197,26 @@ TABLES = (
         ),
         indexes=(("subject_id",),),
         facets=("subject_table", "field"),
+    ),
+    Table(
+        "corrections",
+        "A user's correction, which every later mining applies again.",
+        (
+            Column("id", str, "Made from what it corrects."),
+            Column("action", str, "set, reject, merge or split.", required=True),
+            Column("subject_table", str, "The table that it corrects.", required=True),
+            Column("release", str, "A release that tells of the subject.", required=True),
+            Column("subject", str, "The person, firm or traded company, by name."),
+            Column("other", str, "The tippee, the sanction's kind, the event's date, or a name."),
+            Column("other_release", str, "The other side of a merge or a split."),
+            Column("field", str, "The column that is set or rejected."),
+            Column("value", str, "The right value."),
+            Column("note", str, "The user's reason."),
+            Column("outcome", str, "pending, applied or unmatched.", required=True),
+            Column("problem", str, "Why it is unmatched."),
+            Column("case_id", str, "The case that it was applied to."),
+        ),
+        facets=("outcome", "action", "subject_table"),
     ),
     Table(
         "readings",

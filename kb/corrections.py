@@ -1,0 +1,159 @@
+"""What a user may correct, and the storing of corrections."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, fields
+from datetime import date
+from typing import Any, get_args
+
+from tippee.kb.names import slug, ticker_key
+from tippee.kb.reading import Capacity, SanctionKind, Status
+from tippee.kb.records import NEWS_KINDS
+from tippee.kb.store import Store
+
+ACTIONS = ("set", "reject", "merge", "split", "withdraw")
+_Parser = Callable[[str], Any]
+
+
+def _one_of(*choices: str) -> _Parser:
+    def parse(text: str) -> str:
+        if (choice := text.lower().replace(" ", "_")) not in choices:
+            raise ValueError(f"{text!r} is not one of {', '.join(choices)}")
+        return choice
+
+    return parse
+
+
+def _flag(text: str) -> int:
+    return int(_one_of("1", "yes", "true", "0", "no", "false")(text) in ("1", "yes", "true"))
+
+
+def _amount(text: str) -> float:
+    if not re.fullmatch(r"\$?(\d{1,15}|[1-9]\d{0,2}(,\d{3}){1,4})(\.\d\d?)?", text):
+        raise ValueError(f"{text!r} is not a number such as 13027.50")
+    return float(re.sub("[$,]", "", text))
+
+
+def _date(text: str) -> str:
+    # A spreadsheet's day comes with a time.
+    found = re.fullmatch(r"((?:19|20)\d\d(?:-\d\d){0,2})(?:[ T]00:00:00)?", text)
+    try:
+        date.fromisoformat(f"{found[1] if found else ''}-01-01"[:10])
+    except ValueError:
+        raise ValueError(f"{text!r} is not a date such as 2015-03-31, 2015-03 or 2015") from None
+    return text[:10]
+
+
+FIELDS: dict[str, dict[str, _Parser]] = {
+    "releases": {"insider_trading": _flag, "date": _date},
+    "cases": {"name": str, "court": str, "docket": str, "gain_usd": _amount},
+    "people": {"name": str},
+    "parties": {
+        "capacity": _one_of(*get_args(Capacity)),
+        "status": _one_of(*get_args(Status)),
+        **dict.fromkeys(("insider", "tipper", "trader"), _flag),
+        "job": str,
+        "employer": str,
+        "instrument": _one_of("stock", "options", "both"),
+        "gain_usd": _amount,
+    },
+    "events": {
+        "company": str,
+        "ticker": ticker_key,
+        "kind": _one_of(*NEWS_KINDS),
+        **dict.fromkeys(("learned", "first_trade", "announced"), _date),
+    },
+    "tips": {"relation": _one_of("family", "romantic", "friend", "business", "unknown")},
+    "sanctions": {"amount_usd": _amount, "months": _amount},
+}
+# A row cannot do without these, so they can be set but not rejected.
+_NEEDED = ("insider_trading", "name", "capacity", "company")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Tied to a release and to names, which stay, and not to ids, which mining may change."""
+
+    action: str
+    subject_table: str
+    release: str
+    subject: str | None = None
+    other: str | None = None
+    other_release: str | None = None
+    field: str | None = None
+    value: str | None = None
+    note: str | None = None
+
+    @property
+    def id(self) -> str:
+        """Equal for corrections of the same thing, so that the later replaces the earlier."""
+        sides = [[self.release, slug(self.subject or "")]]
+        if self.other_release:
+            sides = sorted([*sides, [self.other_release, slug(self.other or self.subject or "")]])
+        else:
+            sides.append([slug(self.other or ""), self.field or ""])
+        return hashlib.sha256(json.dumps([self.subject_table, sides]).encode()).hexdigest()[:12]
+
+    @property
+    def new_value(self) -> Any:
+        """The value in its column's type; None for a rejected fact."""
+        if self.action != "set":
+            return None
+        return FIELDS[self.subject_table][self.field or ""](self.value or "")
+
+    def __str__(self) -> str:
+        parts = (self.release, self.subject, self.other_release, self.other, self.field)
+        return " ".join([self.action, self.subject_table, *filter(None, parts)])
+
+    def check(self) -> None:
+        """Raise a ValueError that says what is wrong with it, if anything is."""
+        action = _one_of(*ACTIONS)(self.action or "")
+        table = _one_of(*FIELDS)(self.subject_table or "")
+        needed = ["release"]
+        if table not in ("releases", "cases", "sanctions"):
+            needed.append("subject")
+        if table in ("tips", "sanctions"):
+            needed.append("other")
+        if action == "set":
+            needed += ["field", "value"]
+        if action in ("merge", "split"):
+            if table not in ("people", "cases"):
+                raise ValueError(f"only people and cases can be merged or split, not {table}")
+            needed.append("other_release")
+        elif self.other_release and action != "withdraw":
+            raise ValueError("other_release is only for merge and split")
+        if missing := [name for name in needed if not getattr(self, name)]:
+            raise ValueError(f"{action} {table} needs {' and '.join(missing)}")
+        if self.field:
+            _one_of(*FIELDS[table])(self.field)
+        if action == "reject" and self.field in _NEEDED:
+            raise ValueError(f"{self.field} can be set but not rejected")
+        if action == "set":
+            FIELDS[table][self.field or ""](self.value or "")
+        if table == "sanctions":
+            _one_of(*get_args(SanctionKind))(self.other or "")
+        if table == "events" and self.other:
+            _date(self.other)
+
+
+def load_corrections(store: Store) -> list[Correction]:
+    columns = ", ".join(f'"{field.name}"' for field in fields(Correction))
+    return [
+        Correction(**row) for row in store.query(f"SELECT {columns} FROM corrections ORDER BY id")
+    ]
+
+
+def store_corrections(store: Store, corrections: Iterable[Correction]) -> int:
+    """Add, replace or withdraw corrections, and return how many changed."""
+    stored = set(load_corrections(store))
+    changed = 0
+    with store.transaction():
+        for key, correction in {correction.id: correction for correction in corrections}.items():
+            if correction.action == "withdraw":
+                changed += store.delete("corrections", id=key)
+            elif correction not in stored:
+                row = asdict(correction) | {"id": key, "outcome": "pending"}
+                changed += store.upsert("corrections", [row])
+    return changed
