@@ -4,13 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tippee.analysis.dce import DCE, DCEResults
     from tippee.analysis.paper.matching import Hit, anomalous
     from tippee.analysis.studies import event_study
 
-__all__ = ["Hit", "anomalous", "event_study"]
+__all__ = ["DCE", "DCEResults", "Hit", "anomalous", "event_study"]
 
 # Each is imported on first use, so that asking for one does not load the others' libraries.
 _HOMES = {
+    "DCE": "dce",
+    "DCEResults": "dce",
     "Hit": "paper.matching",
     "anomalous": "paper.matching",
     "event_study": "studies",

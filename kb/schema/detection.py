@@ -97,7 +97,6 @@ TABLES = (
             Column("volume_rise", float, "Mean log volume in those days less the 20 before's."),
             Column("abnormal_volume", float, "What the LSTM failed to expect in those days."),
             Column("pattern_match", float, "The likeness of that to other firms' cases."),
-            Column("paper_ncc", float, "The paper's best match of the 50 days before."),
             RUN,
         ),
         key=("ticker", "date", "kind"),
