@@ -1,6 +1,7 @@
 """Find users' files, read them within limits, and say where a row is wrong."""
 
 import gzip
+import hashlib
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -76,6 +77,11 @@ def format_of(path: Path) -> str:
 def column_key(name: str) -> str:
     """Equal for "Adj Close", "adj_close" and "<ADJCLOSE>"."""
     return re.sub(r"[\W_]", "", name).casefold()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def check_size(path: Path, size: int, limit: int = MAX_FILE_BYTES) -> None:

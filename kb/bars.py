@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tippee.kb.store import Row, Store
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # A longer silence than a holiday weekend means that the series does not cover the day.
 MAX_CLOSED_DAYS = 6
@@ -31,6 +34,11 @@ class Bars:
     def __getitem__(self, days: slice | NDArray[Any]) -> "Bars":
         return Bars(self.ticker, self.dates[days], self.close[days], self.volume[days])
 
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame({"date": self.dates, "close": self.close, "volume": self.volume})
+
 
 def trading_positions(trading_days: NDArray[np.datetime64], dates: ArrayLike) -> NDArray[np.intp]:
     """For each date, the position of the first trading day on or after it; -1 if not covered."""
@@ -51,6 +59,24 @@ def load_bars(store: Store, ticker: str, since: str = "", until: str = "9999") -
     )
     rows = np.fromiter(cursor, _STORED)
     return Bars(ticker, rows["date"].astype("M8[D]"), rows["close"].copy(), rows["volume"].copy())
+
+
+def bars_around(
+    store: Store, ticker: str, day: str | None, before: int, after: int
+) -> tuple[Bars, int]:
+    """The bars within so many trading days of a day, and the first one's distance from it.
+
+    Empty if there is no day, or the series does not cover it.
+    """
+    if day is None:
+        return load_bars(store, ticker, until=""), 0
+    centre = np.datetime64(day, "D")
+    bars = load_bars(store, ticker, str(centre - 2 * before - 10), str(centre + 2 * after + 10))
+    position = int(trading_positions(bars.dates, centre))
+    if position < 0:
+        return bars[:0], 0
+    first = max(position - before, 0)
+    return bars[first : position + after + 1], first - position
 
 
 def store_bars(store: Store, bars: Bars, source: str, *, replace: bool = False) -> int:

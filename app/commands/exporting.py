@@ -1,5 +1,29 @@
-"""Commands."""
+"""`tippee export`: the research table, or a database fit for publishing."""
+
+from pathlib import Path
 
 import click
 
-COMMANDS: list[click.Command] = []
+from tippee.app.commands.common import database_argument, json_option, report
+
+
+@click.command()
+@database_argument
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--rows", type=click.Choice(["events", "tips"]), default="events", help="What a row is."
+)
+@json_option
+def export(database: Path, file: Path, rows: str, as_json: bool) -> None:
+    """Write the research table (.csv, .parquet, .dta) or a copy without bars (.db).
+
+    Example: tippee export cases.db tips.csv --rows tips
+    """
+    from tippee.app import export as exporter
+    from tippee.kb import KnowledgeBase
+
+    with KnowledgeBase(database) as kb:
+        report(exporter.export(kb, file, rows), as_json)
+
+
+COMMANDS: list[click.Command] = [export]

@@ -1,13 +1,12 @@
 """Import users' files: each one whole or not at all, with every bad row reported."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from importlib import import_module
 from pathlib import Path
 
-from tippee.ingest.files import BadFile, TableOptions, files_in
+from tippee.ingest.files import BadFile, TableOptions, file_digest, files_in
 from tippee.ingest.imports.job import Job
 from tippee.kb.progress import track
 from tippee.kb.runs import Summary, run_stage
@@ -49,13 +48,10 @@ def import_files(
 
 
 def _import_file(job: Job, kind: str, path: Path) -> None:
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256")
-    digest.update(repr(job.options).encode())
     record = {
         "kind": kind,
         "name": "/".join(path.resolve().parts[-2:]),
-        "digest": digest.hexdigest(),
+        "digest": f"{file_digest(path)} {astuple(job.options)}",
     }
     if not job.replace and job.store.value(
         "SELECT 1 FROM imported_files WHERE (kind, name, digest) = (:kind, :name, :digest)", record

@@ -1,0 +1,156 @@
+"""Event studies: abnormal return and volume around any set of dated events."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tippee.kb.bars import Bars, load_bars, trading_positions
+from tippee.kb.entities import Event
+from tippee.kb.errors import TippeeError
+from tippee.kb.names import ticker_key
+from tippee.kb.progress import track
+from tippee.kb.records import MARKET_INDEX
+from tippee.kb.store import Store
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Floats = NDArray[np.float64]
+
+# What is normal is learnt from this many trading days, which end a little before the window.
+NORMAL_DAYS, GAP_DAYS, MIN_NORMAL_DAYS = 200, 10, 60
+
+
+@dataclass(frozen=True)
+class EventStudy:
+    """Each event's daily figures, as a row by event and a column by trading day from it."""
+
+    abnormal_return: pd.DataFrame
+    abnormal_volume: pd.DataFrame
+    # The events that could not be studied, with a `reason`.
+    skipped: pd.DataFrame
+    simulated: bool
+
+    def by_event(self) -> pd.DataFrame:
+        """Each event's cumulative abnormal return and mean abnormal log volume."""
+        return pd.DataFrame(
+            {
+                "car": self.abnormal_return.sum(axis=1),
+                "abnormal_volume": self.abnormal_volume.mean(axis=1),
+            }
+        )
+
+    def by_day(self) -> pd.DataFrame:
+        """Means over the events, each with its standard error across them."""
+        measures = {
+            "abnormal_return": self.abnormal_return,
+            "car": self.abnormal_return.cumsum(axis=1),
+            "abnormal_volume": self.abnormal_volume,
+        }
+        columns = {}
+        for name, values in measures.items():
+            columns |= {name: values.mean(), f"{name}_se": values.sem()}
+        return pd.DataFrame(columns).rename_axis("day")
+
+    def summary(self) -> str:
+        events, days = self.by_event(), self.abnormal_return.columns
+        mean, error = events.mean(), events.sem()
+        return "\n".join(
+            [
+                f"{'Simulated data. ' if self.simulated else ''}{len(events):,} events"
+                f" ({len(self.skipped):,} skipped), days {days[0]:+} to {days[-1]:+}",
+                f"Cumulative abnormal return: {mean['car']:+.1%}"
+                f" (standard error {error['car']:.1%})",
+                f"Abnormal log volume a day: {mean['abnormal_volume']:+.2f}"
+                f" (standard error {error['abnormal_volume']:.2f})",
+            ]
+        )
+
+    def chart(self) -> "Figure":
+        from tippee.analysis.charts.studies import study_chart
+
+        return study_chart(self.by_day(), len(self.abnormal_return), simulated=self.simulated)
+
+
+def event_study(
+    kb: Store, events: Iterable[Event] | pd.DataFrame, window: tuple[int, int] = (-20, 5)
+) -> EventStudy:
+    """Study events, or a DataFrame with `ticker` and `date` (or `announced`).
+
+    Abnormal return is the simple return less that of a market model on the S&P 500. Abnormal
+    volume is log volume less its mean. Both are fitted before the window.
+    """
+    if window[0] > window[1]:
+        raise TippeeError(f"The window {window} ends before it starts.")
+    index = load_bars(kb, MARKET_INDEX)
+    if not len(index):
+        raise TippeeError(f"An event study needs the bars of the index, {MARKET_INDEX}.")
+    wanted, days = _dated_tickers(events), np.arange(window[0], window[1] + 1)
+    returns, volumes = np.full((2, len(wanted), len(days)), np.nan)
+    usable = wanted["reason"].isna().to_numpy()
+    groups = wanted["ticker"].where(usable).to_frame().groupby("ticker").indices
+    for ticker, rows in track(groups.items(), "Studying events"):
+        dates = wanted["date"].to_numpy()[rows].astype("datetime64[D]")
+        returns[rows], volumes[rows] = _abnormal(kb, str(ticker), index, dates, days)
+    studied = np.isfinite(returns).all(axis=1)
+    wanted.loc[usable & ~studied, "reason"] = "too few bars"
+    keys = pd.MultiIndex.from_frame(wanted.loc[studied, ["ticker", "date"]])
+    return EventStudy(
+        pd.DataFrame(returns[studied], keys, days),
+        pd.DataFrame(volumes[studied], keys, days),
+        wanted[~studied],
+        kb.simulated,
+    )
+
+
+def _dated_tickers(events: Iterable[Event] | pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(events, pd.DataFrame):
+        events = pd.DataFrame([event.row for event in events], columns=["ticker", "announced"])
+    dated = next((name for name in ("date", "announced") if name in events), None)
+    if not dated or "ticker" not in events:
+        raise TippeeError("The events need the columns ticker and date.")
+    wanted = pd.DataFrame(
+        {
+            "ticker": events["ticker"].map(ticker_key, na_action="ignore"),
+            "date": events[dated].astype("str").str[:10],
+            "reason": None,
+        }
+    )
+    exact = pd.to_datetime(wanted["date"], format="%Y-%m-%d", errors="coerce").notna()
+    wanted.loc[wanted.duplicated(), "reason"] = "repeats another event"
+    wanted.loc[~exact, "reason"] = "no day written as YYYY-MM-DD"
+    wanted.loc[wanted["ticker"].isna(), "reason"] = "no ticker"
+    return wanted
+
+
+def _abnormal(
+    store: Store, ticker: str, index: Bars, dates: NDArray[np.datetime64], days: NDArray[np.int64]
+) -> tuple[Floats, Floats]:
+    """Both measures for one stock's events, counting days on the index's calendar."""
+    normal_days = np.arange(-NORMAL_DAYS, 0) + days[0] - GAP_DAYS
+    since, until = dates.min() + 2 * normal_days[0] - 10, dates.max() + 2 * abs(days[-1]) + 10
+    bars = load_bars(store, ticker, str(since), str(until))
+    _, market_days, own_days = np.intersect1d(index.dates, bars.dates, True, return_indices=True)
+    close, volume = np.full((2, len(index)), np.nan)
+    close[market_days], volume[market_days] = bars.close[own_days], bars.volume[own_days]
+    stock, market = (np.append(np.nan, c[1:] / c[:-1] - 1) for c in (close, index.close))
+    log_volume = np.log(np.where(volume > 0, volume, np.nan))
+    centre = trading_positions(index.dates, dates)[:, None]
+
+    def at(values: Floats, offsets: NDArray[np.int64]) -> "np.ma.MaskedArray":
+        wanted = centre + offsets
+        known = (centre >= 0) & (wanted >= 0) & (wanted < len(values))
+        return np.ma.masked_invalid(np.where(known, values[wanted * known], np.nan))
+
+    # Adding the other series times zero masks the days on which either is missing.
+    y, x = at(stock + 0 * market, normal_days), at(market + 0 * stock, normal_days)
+    y[y.count(axis=1) < MIN_NORMAL_DAYS] = np.ma.masked
+    x_mean, y_mean = x.mean(axis=1)[:, None], y.mean(axis=1)[:, None]
+    beta = (((x - x_mean) * (y - y_mean)).mean(axis=1) / x.var(axis=1))[:, None]
+    returns = at(stock, days) - y_mean - beta * (at(market, days) - x_mean)
+    volumes = at(log_volume, days) - at(log_volume, normal_days).mean(axis=1)[:, None]
+    return returns.filled(np.nan), volumes.filled(np.nan)

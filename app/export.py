@@ -1,0 +1,75 @@
+"""Write the research tables, or a copy of the database, for use elsewhere."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from tippee.kb import KnowledgeBase, TippeeError
+from tippee.kb.publish import publish
+from tippee.kb.runs import Summary
+from tippee.kb.schema import VIEWS, View
+
+_DATABASES = (".db", ".sqlite")
+_STATA_LABEL_LENGTH = 80
+
+
+def export(kb: KnowledgeBase, path: Path, rows: str = "events") -> Summary:
+    """Write one row for each of `rows` (events or tips), in the format that the name ends in."""
+    suffix = path.suffix.lower()
+    if suffix not in (*_WRITERS, *_DATABASES):
+        raise TippeeError(f"{path} must end in .csv, .parquet, .dta or .db.")
+    if not path.parent.is_dir():
+        raise TippeeError(f"The folder {path.parent} does not exist.")
+    if path.exists() and (suffix in _DATABASES or path.samefile(kb.path)):
+        raise TippeeError(f"{path} already exists, and a database is never overwritten.")
+    # Written aside and then moved, so that a failure leaves no half of a file.
+    with TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
+        draft = Path(folder) / path.name
+        if suffix in _DATABASES:
+            publish(kb, draft)
+            counts = {"cases": kb.value("SELECT count(*) FROM cases")}
+        else:
+            view = VIEWS[f"{rows.removesuffix('s')}_details"]
+            frame = kb.table(view.name).convert_dtypes()
+            _WRITERS[suffix](frame, view, draft)
+            counts = {rows: len(frame)}
+        draft.replace(path)
+    return {"file": str(path), **counts, "simulated": kb.simulated}
+
+
+def _csv(frame: pd.DataFrame, _: View, path: Path) -> None:
+    for name in frame.select_dtypes("string"):
+        # A leading apostrophe makes a spreadsheet show the cell as text.
+        frame[name] = frame[name].str.replace(r"^(\s*[=+@-]|[\t\r])", r"'\1", regex=True)
+        # Where the semicolon separates cells, a formula could also start after one.
+        frame[name] = frame[name].str.replace(r"([;\t\r\n]\s*)([=+@-])", r"\1'\2", regex=True)
+    frame.to_csv(path, index=False)
+
+
+def _parquet(frame: pd.DataFrame, _: View, path: Path) -> None:
+    frame.to_parquet(path, index=False)
+
+
+def _stata(frame: pd.DataFrame, view: View, path: Path) -> None:
+    # Stata's missing values are NaN for numbers and the empty string for text.
+    for name in frame:
+        numeric = pd.api.types.is_numeric_dtype(frame[name])
+        frame[name] = (
+            frame[name].astype(float) if numeric else frame[name].fillna("").astype(object)
+        )
+    frame.to_stata(
+        path,
+        write_index=False,
+        version=118,
+        data_label=view.description[:_STATA_LABEL_LENGTH],
+        variable_labels={name: text[:_STATA_LABEL_LENGTH] for name, text in view.columns.items()},
+    )
+
+
+_WRITERS: dict[str, Callable[[pd.DataFrame, View, Path], None]] = {
+    ".csv": _csv,
+    ".parquet": _parquet,
+    ".dta": _stata,
+}

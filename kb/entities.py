@@ -1,0 +1,253 @@
+"""Rows of the knowledge base that lead to one another."""
+
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+from tippee.kb.schema import TABLES
+from tippee.kb.store import Parameters, Row, Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Entity:
+    """One row of a table. Each of its columns is an attribute."""
+
+    table: ClassVar[str]
+    _shown: ClassVar[tuple[str, ...]] = ("name",)
+    _order: ClassVar[str] = "1"
+
+    def __init__(self, store: Store, row: Row) -> None:
+        self._store, self.row = store, row
+
+    @classmethod
+    def select(cls, store: Store, where: str = "1", parameters: Parameters = ()) -> "Rows[Self]":
+        sql = f"SELECT * FROM {cls.table} WHERE {where} ORDER BY {cls._order}"
+        return Rows(cls, store, store.query(sql, parameters))
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self.__dict__["row"][name]
+        except KeyError:
+            raise AttributeError(f"{self.table} has no column {name!r}") from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.row]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._shown)
+        return f"{type(self).__name__}({shown})"
+
+    @property
+    def _key(self) -> Any:
+        return self.row[TABLES[self.table].key[0]]
+
+    def _many(self, kind: "type[E]", where: str) -> "Rows[E]":
+        """Rows whose `where` names this row's columns as :parameters."""
+        return kind.select(self._store, where, self.row)
+
+
+E = TypeVar("E", bound=Entity)
+
+
+class Rows(list[E], Generic[E]):
+    """A list of entities that can also be a DataFrame."""
+
+    def __init__(self, kind: type[E], store: Store, rows: list[Row]) -> None:
+        super().__init__(kind(store, row) for row in rows)
+        self._columns, self._store = TABLES[kind.table].column_names, store
+
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        frame = pd.DataFrame([entity.row for entity in self], columns=self._columns)
+        return marked(frame, self._store)
+
+
+def marked(frame: "pd.DataFrame", store: Store) -> "pd.DataFrame":
+    """The frame, with a column that says so if its data is simulated."""
+    return frame.assign(simulated=True) if store.simulated else frame
+
+
+class Release(Entity):
+    table, _shown = "releases", ("number", "title")
+
+
+class Evidence(Entity):
+    table, _shown, _order = "evidence", ("release", "field", "value"), "release, start"
+
+
+class Alert(Entity):
+    table, _shown, _order = "alerts", ("ticker", "peak_date", "score"), "peak_date"
+
+
+class _OfCase(Entity):
+    """A fact of a case, with the words behind it."""
+
+    @property
+    def case(self) -> "Case":
+        return self._many(Case, "id = :case_id")[0]
+
+    @property
+    def evidence(self) -> Rows[Evidence]:
+        return self._many(Evidence, f"subject_id = :id AND subject_table = '{self.table}'")
+
+
+class Sanction(_OfCase):
+    table, _shown = "sanctions", ("kind", "stated_usd", "months")
+
+
+class Tip(_OfCase):
+    table, _shown = "tips", ("tipper", "tippee", "relation")
+
+    @property
+    def tipper(self) -> "Person":
+        return self._many(Person, "id = :tipper_id")[0]
+
+    @property
+    def tippee(self) -> "Person":
+        return self._many(Person, "id = :tippee_id")[0]
+
+
+class Party(_OfCase):
+    """A person's or a firm's part in one case. Mind its `status`."""
+
+    table, _shown = "parties", ("name", "status")
+
+    @property
+    def person(self) -> "Person | None":
+        return next(iter(self._many(Person, "id = :person_id")), None)
+
+    @property
+    def name(self) -> str:
+        return str((self.person or self._many(Company, "id = :company_id")[0]).name)
+
+    @property
+    def tips(self) -> Rows[Tip]:
+        """Those given and those received in this case."""
+        return self._many(Tip, "case_id = :case_id AND :person_id IN (tipper_id, tippee_id)")
+
+    @property
+    def sanctions(self) -> Rows[Sanction]:
+        return self._many(
+            Sanction, "id IN (SELECT sanction_id FROM sanction_parties WHERE party_id = :id)"
+        )
+
+
+class Event(_OfCase):
+    table, _shown, _order = "events", ("company", "kind", "announced"), "announced, id"
+
+    @property
+    def company(self) -> "Company":
+        return self._many(Company, "id = :company_id")[0]
+
+    @property
+    def insiders(self) -> Rows[Party]:
+        """The alleged insiders of its case: releases seldom say who traded on which news."""
+        return self.case.insiders
+
+    @property
+    def tips(self) -> Rows[Tip]:
+        return self.case.tips
+
+    def bars(self, before: int = 30, after: int = 10) -> "pd.DataFrame":
+        """Bars around the announcement, by trading `day` from it. Empty without day or bars."""
+        from tippee.kb.bars import bars_around
+
+        day = self.announced if self.ticker and self.announced_precision == "day" else None
+        bars, first = bars_around(self._store, self.ticker, day, before, after)
+        frame = bars.frame().set_axis(range(first, first + len(bars))).rename_axis("day")
+        return marked(frame, self._store)
+
+
+class Case(Entity):
+    table, _shown, _order = "cases", ("id", "name"), "first_date, id"
+
+    @property
+    def releases(self) -> Rows[Release]:
+        return self._many(
+            Release, "number IN (SELECT release FROM classifications WHERE case_id = :id)"
+        )
+
+    @property
+    def events(self) -> Rows[Event]:
+        return self._many(Event, "case_id = :id")
+
+    @property
+    def parties(self) -> Rows[Party]:
+        return self._many(Party, "case_id = :id")
+
+    @property
+    def insiders(self) -> Rows[Party]:
+        """Those alleged to have traded or tipped, and not since cleared."""
+        return self._many(Party, "case_id = :id AND insider")
+
+    @property
+    def tips(self) -> Rows[Tip]:
+        return self._many(Tip, "case_id = :id")
+
+    @property
+    def sanctions(self) -> Rows[Sanction]:
+        return self._many(Sanction, "case_id = :id")
+
+    @property
+    def evidence(self) -> Rows[Evidence]:
+        return self._many(Evidence, "case_id = :id")
+
+
+class Person(Entity):
+    table = "people"
+
+    @property
+    def parts(self) -> Rows[Party]:
+        """Their part and status in each case."""
+        return self._many(Party, "person_id = :id")
+
+    @property
+    def cases(self) -> Rows[Case]:
+        return self._many(Case, "id IN (SELECT case_id FROM parties WHERE person_id = :id)")
+
+    @property
+    def tips_given(self) -> Rows[Tip]:
+        return self._many(Tip, "tipper_id = :id")
+
+    @property
+    def tips_received(self) -> Rows[Tip]:
+        return self._many(Tip, "tippee_id = :id")
+
+
+class Company(Entity):
+    table = "companies"
+
+    @property
+    def tickers(self) -> list[str]:
+        return self._store.column(
+            "SELECT ticker FROM company_tickers WHERE company_id = :id ORDER BY 1", self.row
+        )
+
+    @property
+    def events(self) -> Rows[Event]:
+        return self._many(Event, "company_id = :id")
+
+    @property
+    def cases(self) -> Rows[Case]:
+        """Those about its securities, and those in which it is a party."""
+        return self._many(
+            Case,
+            "id IN (SELECT case_id FROM events WHERE company_id = :id"
+            " UNION SELECT case_id FROM parties WHERE company_id = :id)",
+        )
+
+    @property
+    def alerts(self) -> Rows[Alert]:
+        return self._many(
+            Alert,
+            "id IN (SELECT alerts.id FROM company_tickers JOIN alerts USING (ticker)"
+            " WHERE company_id = :id"
+            " AND peak_date BETWEEN coalesce(valid_from, '') AND coalesce(valid_to, '9999'))",
+        )

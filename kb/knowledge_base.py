@@ -1,0 +1,143 @@
+"""The knowledge base as scripts see it: find an entity, then walk."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tippee.kb.entities import Case, Company, E, Entity, Event, Person, Rows, Tip, marked
+from tippee.kb.errors import TippeeError
+from tippee.kb.names import company_key, ticker_key, words
+from tippee.kb.schema import TABLES, VIEWS
+from tippee.kb.store import Store
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+_LISTED_CANDIDATES = 12
+
+
+class NotFound(TippeeError, LookupError):
+    """Nothing in the knowledge base has that name."""
+
+
+class AmbiguousName(TippeeError, LookupError):
+    """Several entities fit a name; `candidates` holds them all."""
+
+    def __init__(self, name: str, candidates: Sequence[Entity]) -> None:
+        self.candidates = list(candidates)
+        listed = "; ".join(f"{c.name} ({c.id})" for c in candidates[:_LISTED_CANDIDATES])
+        more = "; ..." if len(candidates) > _LISTED_CANDIDATES else ""
+        super().__init__(f"{name!r} fits {len(candidates)}; give one's id: {listed}{more}")
+
+
+class KnowledgeBase(Store):
+    """A knowledge base, open for reading."""
+
+    def __init__(self, path: str | Path) -> None:
+        super().__init__(path)
+
+    @property
+    def cases(self) -> Rows[Case]:
+        return Case.select(self)
+
+    @property
+    def events(self) -> Rows[Event]:
+        return Event.select(self)
+
+    @property
+    def people(self) -> Rows[Person]:
+        return Person.select(self)
+
+    @property
+    def tips(self) -> Rows[Tip]:
+        return Tip.select(self)
+
+    def company(self, name: str | int) -> Company:
+        """A company by ticker, CIK, id, any spelling of its name, or some words of it."""
+        name = str(name)
+        by_ticker = Company.select(
+            self,
+            "id IN (SELECT company_id FROM company_tickers WHERE ticker = :ticker"
+            " UNION SELECT company_id FROM events WHERE ticker = :ticker)",
+            {"ticker": ticker_key(name)},
+        )
+        by_name = Company.select(
+            self,
+            "id IN (SELECT company_id FROM company_names WHERE name_key = ?)",
+            [company_key(name)],
+        )
+        # "FORD" is one firm's ticker and "Ford" is not meant as it.
+        preferred = by_ticker if name.isupper() else by_name
+        found = (
+            Company.select(self, "id = ? OR cik = ?", [name, name])
+            or [company for company in by_name if company.name == name]
+            or preferred
+            or [*by_name, *(self._search(Company, name) if name.istitle() else ())]
+            or by_ticker
+            or self._search(Company, name)
+        )
+        return _only("company", name, found)
+
+    def person(self, name: str) -> Person:
+        """A person by id, any spelling of their name, or some words of it."""
+        partial = self._search(Person, name)
+        # "Ann Example" may be "Ann B. Example" too, so only a fuller name narrows the choice.
+        exact = [p for p in partial if words(name) in map(words, json.loads(p.spellings))]
+        found = exact if exact and len(words(name)) > 2 else partial
+        return _only("person", name, Person.select(self, "id = ?", [name]) or found)
+
+    def case(self, name: str) -> Case:
+        """A case by the number of any of its releases, or some words of its caption."""
+        found = Case.select(
+            self,
+            "id IN (SELECT case_id FROM classifications WHERE release IN (?, ?))",
+            [name, name.upper()],
+        )
+        return _only("case", name, found or self._search(Case, name))
+
+    def bars(self, ticker: str, since: str = "", until: str = "9999") -> "pd.DataFrame":
+        """A ticker's date, close and volume, between two days written as YYYY-MM-DD."""
+        from tippee.kb.bars import load_bars
+
+        return marked(load_bars(self, ticker_key(ticker), since, until).frame(), self)
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """A whole table or view."""
+        if name not in TABLES | VIEWS:
+            raise NotFound(f"There is no table {name!r}; there are {', '.join(TABLES | VIEWS)}.")
+        return marked(self.frame(f'SELECT * FROM "{name}"'), self)
+
+    def tip_network(self) -> "nx.DiGraph[str]":
+        """Alleged tips from tipper to tippee, between ids of people.
+
+        A node has `name`; an edge has `relation` and `cases`, the ids of those that allege it.
+        """
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph(simulated=self.simulated)
+        for tip in self.query("SELECT * FROM tip_details ORDER BY case_date, tip_id"):
+            ends = tip["tipper_id"], tip["tippee_id"]
+            graph.add_node(ends[0], name=tip["tipper"])
+            graph.add_node(ends[1], name=tip["tippee"])
+            if not graph.has_edge(*ends):
+                graph.add_edge(*ends, relation="unknown", cases=[])
+            graph.edges[ends]["cases"].append(tip["case_id"])
+            if tip["relation"] not in (None, "unknown"):
+                graph.edges[ends]["relation"] = tip["relation"]
+        return graph
+
+    def _search(self, kind: type[E], text: str) -> Rows[E]:
+        # Each word is quoted, so that nothing in it is search syntax.
+        query = " ".join(f'"{word}"' for word in text.replace('"', " ").split()) or '""'
+        index = f"{kind.table}_fts"
+        return kind.select(self, f"rowid IN (SELECT rowid FROM {index}(?))", [query])
+
+
+def _only(kind: str, name: str, found: Sequence[E]) -> E:
+    if not found:
+        raise NotFound(f"No {kind} fits {name!r}.")
+    if len(found) > 1:
+        raise AmbiguousName(name, found)
+    return found[0]

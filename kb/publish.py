@@ -1,0 +1,29 @@
+"""Copy a knowledge base without what may not be passed on."""
+
+from pathlib import Path
+
+from tippee.kb.migrations import quoted
+from tippee.kb.schema import TABLES
+from tippee.kb.store import Store
+
+# Vendors' prices are licensed, and the rest speaks of those or of the owner's own folders.
+WITHHELD = ("bars", "series", "scanned_series", "imported_files", "revisions")
+
+
+def publish(source: Store, path: Path) -> None:
+    """Write the copy to a new file, as it stands at one moment even if a build is running."""
+    with Store(path, create=True) as copy:
+        # A file in write-ahead mode cannot be opened from a read-only folder.
+        copy.connection.execute("PRAGMA journal_mode = DELETE")
+        uri = f"{source.path.resolve().as_uri()}?mode=ro"
+        copy.connection.execute("ATTACH ? AS source", [uri])
+        with copy.transaction():
+            for table in TABLES.values():
+                if table.name not in WITHHELD:
+                    columns = quoted(table.column_names)
+                    copy.connection.execute(
+                        f'INSERT INTO main."{table.name}" ({columns})'
+                        f' SELECT {columns} FROM source."{table.name}"'
+                    )
+            # No stage's results are current for a file without bars.
+            copy.update("runs", {"inputs": None})
