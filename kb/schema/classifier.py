@@ -6,20 +6,20 @@ from tippee.kb.schema.declare import Column, Table
 # Each variant is a label to learn, and the words that may be used to learn it.
 VARIANTS = {
     "keyword": 'The paper\'s: a release is an insider case if it contains "insider"',
-    "masked": 'The same label, learned without the words that contain "insider"',
+    "masked": 'The paper\'s label, learned without the words that contain "insider"',
     "classifier": "The verdict of Tippee's classifier as the label, with every word",
 }
 
 _VARIANT = Column(
     "variant", str, " ".join(f"{name}: {meaning}." for name, meaning in VARIANTS.items())
 )
-_TERM = Column("term", str, "A word, in lower case.", required=True)
+_TERM = Column("term", str, "The word. Only a name is capitalised.", required=True)
 
 TABLES = (
     Table(
         "term_rankings",
         "A word that tells insider cases from the rest, by ExtraTrees importance."
-        " Words of no importance are left out.",
+        " Names, and words of no importance, are left out.",
         (
             _VARIANT,
             Column("rank", int, "1 is the most important."),

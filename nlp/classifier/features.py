@@ -24,14 +24,13 @@ class Vocabulary:
     """Numbers the known words from 1. Every other word, and so every name, is 0."""
 
     def __init__(self, known: Sequence[str]) -> None:
-        self.known = list(known)
-        self._numbers = {word: number for number, word in enumerate(known, 1)}
+        self.numbers = {word: number for number, word in enumerate(known, 1)}
         self._is_cue = np.array([False, *(bool(_CUE.match(word)) for word in known)])
         self._size = len(known) + 1
 
     def features(self, release: Release) -> NDArray[np.int64]:
         """The document's features, sorted, each once."""
-        singles = np.fromiter(map(self._numbers.get, words(release), repeat(0)), np.int64)
+        singles = np.fromiter(map(self.numbers.get, words(release), repeat(0)), np.int64)
         # Pairs are numbered above the single words; each stands where its second word does.
         pairs = (np.append(0, singles[:-1]) + 1) * self._size + singles
         is_cue = self._is_cue[singles]

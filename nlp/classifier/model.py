@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from tippee.kb.records import Release
 from tippee.nlp.classifier.features import Vocabulary
+from tippee.nlp.model_files import models_folder
 
-SHIPPED = Path(__file__).parents[1] / "models" / "classifier.npz"
+MODEL_FILE = "classifier.npz"
 THRESHOLD = 0.5
 
 
@@ -33,7 +34,7 @@ class Classifier:
     def save(self, path: Path) -> None:
         np.savez_compressed(
             path,
-            words=self.vocabulary.known,
+            words=list(self.vocabulary.numbers),
             features=self.features,
             weights=self.weights,
             bias=self.bias,
@@ -48,9 +49,13 @@ class Classifier:
 
 def insider_probability(releases: Sequence[Release]) -> NDArray[np.float64]:
     """For each document, the calibrated probability that it reports an insider-trading matter."""
-    return _shipped().probability(releases)
+    return load_classifier().probability(releases)
+
+
+def load_classifier() -> Classifier:
+    return _loaded(models_folder())
 
 
 @cache
-def _shipped() -> Classifier:
-    return Classifier.load(SHIPPED)
+def _loaded(folder: Path) -> Classifier:
+    return Classifier.load(folder / MODEL_FILE)

@@ -1,5 +1,6 @@
 """Fit and calibrate the classifier."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -25,6 +26,8 @@ _INSIDER_WORDS = re.compile(
 )
 # Terms of law, which are capitalised without being anyone's name.
 _LEGAL_TERMS = "14e 15 16 21a 204a act commission complaint exchange fd regulation rule section"
+_SURNAME = re.compile(r"[A-Z](?:[a-z]+ [A-Z]|rs?|s)\. ([A-Z][a-z]+)")
+_USES_PER_BEARER = 30
 _FEWEST_RELEASES = 4
 _FOLDS = 5
 
@@ -58,6 +61,9 @@ def fit(
         raise TippeeError(
             f"Training needs at least {_FOLDS} labelled insider cases and {_FOLDS} other releases."
         )
+    real = slice(len(releases))
+    news, news_labels = _invented_news()
+    releases, labels = [*releases, *news], np.append(labels, news_labels)
     vocabulary = Vocabulary(_ordinary_words(releases))
     found = [vocabulary.features(release) for release in track(releases, "Training the classifier")]
     features, counts = np.unique(np.concatenate(found), return_counts=True)
@@ -71,24 +77,38 @@ def fit(
     model = LogisticRegression(C=100, solver="liblinear", dual=True, max_iter=1000, random_state=0)
     # Unshuffled folds are stretches of time, which keeps most of a case's releases together.
     scores = cross_val_predict(model, matrix, labels, cv=_FOLDS, method="decision_function")
-    calibration = LogisticRegression().fit(scores[:, None], labels)
+    calibration = LogisticRegression().fit(scores[real, None], labels[real])
     slope, shift = calibration.coef_.item(), calibration.intercept_.item()
     model.fit(matrix, labels)
     weights = (slope * model.coef_[0]).astype(np.float32)
     classifier = Classifier(vocabulary, features, weights, slope * model.intercept_.item() + shift)
-    return classifier, calibration.predict_proba(scores[:, None])[:, 1]
+    return classifier, calibration.predict_proba(scores[real, None])[:, 1]
 
 
 def _presumed(release: Release) -> bool:
     return not _INSIDER_WORDS.search(f"{release.title}\n{release.text}".lower())
 
 
+def _invented_news() -> tuple[list[Release], list[bool]]:
+    """Model-written stories. No release is about a bill, a bid or an "industry insider"."""
+    lines = Path(__file__).with_name("invented_news.jsonl").read_text("utf-8").splitlines()
+    # Each is repeated until its words are common enough to be features.
+    stories = [json.loads(line) for line in lines] * _FEWEST_RELEASES
+    return (
+        [Release("", story["text"], story["title"]) for story in stories],
+        [story["insider_trading"] for story in stories],
+    )
+
+
 def _ordinary_words(releases: Sequence[Release]) -> list[str]:
-    """The words that are mostly written in lower case, which names are not."""
+    """The words that are mostly written in lower case, and seldom borne as a name."""
     uses = Counter(word for r in releases for word in set(re.findall(r"[^\W\d_]+", r.text)))
+    bearers = Counter(name for r in releases for name in set(_SURNAME.findall(r.text)))
     ordinary = {
         word
         for word, count in uses.items()
-        if word.islower() and count >= _FEWEST_RELEASES and count > uses[word.title()]
+        if word.islower()
+        and count >= _FEWEST_RELEASES
+        and count > max(uses[word.title()], _USES_PER_BEARER * bearers[word.title()])
     }
     return sorted(ordinary.union(_LEGAL_TERMS.split()))
