@@ -76,7 +76,7 @@ def _rows(path: Path, options: TableOptions, on_bad_row: OnBadRow) -> Mapping[An
         case ".jsonl" | ".ndjson":
             return dict(_json_lines(path, on_bad_row))
         case ".txt" | ".text" | "":
-            return {None: {"text": read_text(path, MAX_PAGE_BYTES)}}
+            return {None: {"text": read_text(path, MAX_PAGE_BYTES).rstrip()}}
         case ".md" | ".markdown":
             return {None: _markdown(read_text(path, MAX_PAGE_BYTES))}
         case ".html" | ".htm":

@@ -3,12 +3,11 @@
 import gzip
 import hashlib
 import re
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-import charset_normalizer
 
 from tippee.kb.errors import TippeeError
 
@@ -90,15 +89,15 @@ def check_size(path: Path, size: int, limit: int = MAX_FILE_BYTES) -> None:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """A file's text, with Unix line ends."""
+    """A file's text, with Unix line ends and composed accents."""
+    from bs4 import UnicodeDammit
+
     check_size(path, path.stat().st_size, limit)
     data = _unzip(path, limit) if path.suffix.lower() == ".gz" else path.read_bytes()
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10
-    ).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in text:
         raise BadFile(path, "it is not text; save it as UTF-8")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _unzip(path: Path, limit: int) -> bytes:

@@ -11,12 +11,13 @@ _OTHER = {".": ",", ",": "."}
 
 def tidy(cells: "pd.Series[str]") -> "pd.Series[str]":
     """Drop currency signs and spaces between thousands, and write every minus one way."""
-    if not cells.str.contains(r"[^\d.,eE+-]").any():
+    if not cells.str.contains(r"[^0-9.,eE+-]").any():
         return cells
     return (
-        cells.str.replace("[$€£]|USD", "", regex=True)
+        cells.str.normalize("NFKC")
+        .str.replace("[$€£]|USD", "", regex=True)
         .str.strip()
-        .str.replace("[ \u00a0\u202f'’](\\d\\d\\d|%)", r"\1", regex=True)
+        .str.replace("[ '’](\\d\\d\\d|%)", r"\1", regex=True)
         .str.replace("^[−–] ?", "-", regex=True)
         .str.replace(r"^\((.+)\)$", r"-\1", regex=True)
     )
@@ -26,7 +27,8 @@ def fits(cells: "pd.Series[str]", decimal: str) -> "pd.Series[bool]":
     """Which tidied cells are numbers, if `decimal` is the decimal mark."""
     mark, group = re.escape(decimal), re.escape(_OTHER[decimal])
     whole = rf"(\d+|[1-9]\d{{0,2}}(({group}\d\d)*({group}\d{{3}})+))"
-    return cells.str.fullmatch(rf"[+-]?({whole}({mark}\d*)?|{mark}\d+)([eE][+-]?\d+)?%?")
+    number = rf"[+-]?({whole}({mark}\d*)?|{mark}\d+)([eE][+-]?\d+)?%?"
+    return cells.str.fullmatch(number.replace(r"\d", "[0-9]"))
 
 
 def proven_decimal(cells: "pd.Series[str]") -> str:

@@ -21,6 +21,7 @@ _MODULES = {
     "companies": "lists",
     "announcements": "lists",
     "prosecutions": "lists",
+    "corrections": "corrections",
 }
 
 
@@ -63,8 +64,8 @@ def _import_file(job: Job, kind: str, path: Path) -> None:
     try:
         with job.store.transaction():
             importer(job, path)
-            # A file with bad rows is read again, so that they are reported again.
-            if job.counts["rejected"] == known_bad:
+            # Bad rows must be reported again, and a correction may since have been withdrawn.
+            if job.counts["rejected"] == known_bad and kind != "corrections":
                 job.store.upsert("imported_files", [record])
     except BadFile as error:
         job.counts = counts

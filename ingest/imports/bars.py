@@ -16,9 +16,9 @@ from tippee.kb.bars import Bars, load_bars, store_bars
 from tippee.kb.names import ticker_key
 from tippee.kb.progress import track
 
-_CLOSE = ("adj close", "adjusted close", "close", "close/last", "last", "zamkniecie", "price")
+_CLOSE = ("close", "close/last", "last", "zamkniecie", "price")
 _CRSP_CLOSE = ("prc", "dlyprc")
-_VOLUME = ("adj volume", "volume", "vol", "dlyvol", "wolumen")
+_VOLUME = ("volume", "vol", "dlyvol", "wolumen")
 _CRSP_MISSING_VOLUME = -99
 _MAX_VOLUME = 1e15
 # Two exports of one series differ by rounding; a split or a dividend moves it further.
@@ -44,16 +44,18 @@ def _read_rows(job: Job, table: Table) -> tuple[pd.Series, NDArray[np.void]]:
         symbols = tickers(table)
     else:
         symbols = pd.Series(ticker or _file_ticker(table.path), table.cells.index, dtype="category")
-    dates, volume = required_dates(table), table.numbers(*_VOLUME)
+    close_column = table.find("adj close", "adjusted close", *_CLOSE) or _CLOSE[0]
+    volume_column = table.find("adj volume", *_VOLUME) or _VOLUME[0]
+    dates, volume = required_dates(table), table.numbers(volume_column)
     if table.find(*_CRSP_CLOSE):
         # CRSP negates a price that is a bid-ask midpoint, and gives the split factors apart.
         close = table.numbers(*_CRSP_CLOSE).abs() / _factor(table, "cfacpr", "dlycumfacpr")
         volume = volume.mask(volume == _CRSP_MISSING_VOLUME)
         volume *= _factor(table, "cfacshr", "dlycumfacshr")
     else:
-        close = table.numbers(*_CLOSE)
-        table.reject(close < 0, "is not a price", table.find(*_CLOSE))
-    table.reject((volume < 0) | (volume > _MAX_VOLUME), "is not a volume", table.find(*_VOLUME))
+        close = table.numbers(close_column)
+        table.reject(close < 0, "is not a price", close_column)
+    table.reject((volume < 0) | (volume > _MAX_VOLUME), "is not a volume", volume_column)
     table.reject(volume.isna() & close.notna(), "it has a price but no volume")
     # Vendors write a row of nulls for a day on which the stock did not trade.
     if blank := int((table.accepted & volume.isna()).sum()):

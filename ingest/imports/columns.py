@@ -7,17 +7,17 @@ import pandas as pd
 from tippee.ingest.tables import Table
 from tippee.kb.names import ticker_key
 
-# CRSP's TSYMBOL tells share classes apart, where its TICKER does not.
-TICKER = ("tsymbol", "ticker", "symbol", "ticker symbol", "tic")
+TICKER = ("ticker", "symbol", "ticker symbol", "tic", "tsymbol")
 DATE = ("date", "dlycaldt", "trade date", "datetime", "timestamp", "day", "data")
-TICKER_SHAPE = re.compile(r"\^?[A-Z0-9][A-Z0-9_=&+$^~-]{0,19}")
+TICKER_SHAPE = re.compile(r"\^?[A-Z0-9][A-Z0-9_=&+$^~-]{0,19}(?<!-)")
 
 
 def tickers(table: Table, *, optional: bool = False) -> pd.Series:
     """Tickers in their one spelling, as categories."""
     cells = table.text(*TICKER, optional=optional)
+    # CRSP's TSYMBOL tells share classes apart, where its TICKER does not.
     if table.find("tsymbol"):
-        cells = cells.where(cells != "", table.text(*TICKER[1:], optional=True))
+        cells = table.text("tsymbol").replace("", None).fillna(cells)
     found = cells.astype("category").map(ticker_key).astype("category")
     valid = [t for t in found.cat.categories if TICKER_SHAPE.fullmatch(t) or (optional and not t)]
     table.reject(~found.isin(valid), "is not a ticker", table.find(*TICKER))

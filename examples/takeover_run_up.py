@@ -1,0 +1,18 @@
+"""Measure and draw abnormal return and volume before takeovers that led to charges.
+
+Usage: python examples/takeover_run_up.py cases.db run-up.png
+"""
+
+import sys
+
+from tippee.analysis import event_study
+from tippee.kb import KnowledgeBase
+
+with KnowledgeBase(sys.argv[1]) as kb:
+    # A day inferred from the market's reaction would make the reaction look larger.
+    takeovers = [e for e in kb.events if e.kind == "merger" and e.announced_basis != "inferred"]
+    study = event_study(kb, takeovers, window=(-20, 1))
+
+print(study.summary())
+print(study.skipped["reason"].value_counts().to_string())
+study.chart().savefig(sys.argv[2])

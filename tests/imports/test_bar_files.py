@@ -1,0 +1,83 @@
+import pandas as pd
+import pytest
+
+BARS = [("ACME", "2015-03-02", 10.5, 2000), ("ACME", "2015-03-13", 11.25, 3000)]
+PLAIN = "Date,Close,Volume\n2015-03-02,10.5,2000\n2015-03-13,11.25,3000\n"
+EXPORTS = {
+    "Yahoo": (
+        "ACME.csv",
+        "Date,Open,High,Low,Close,Adj Close,Volume\n2015-03-02,1,1,1,12,10.5,2000\n"
+        "2015-03-03,null,null,null,null,null,null\n2015-03-13,1,1,1,13,11.25,3000\n",
+    ),
+    "yfinance": (
+        "download.csv",
+        "Price,Close,High,Low,Open,Volume\nTicker,ACME,ACME,ACME,ACME,ACME\nDate,,,,,\n"
+        "2015-03-02,10.5,1,1,1,2000\n2015-03-13,11.25,1,1,1,3000\n",
+    ),
+    "Stooq": ("acme_us_d.csv", PLAIN),
+    "Stooq in bulk": (
+        "acme.us.txt",
+        "<TICKER>,<PER>,<DATE>,<TIME>,<CLOSE>,<VOL>\n"
+        "ACME.US,D,20150302,000000,10.5,2000\nACME.US,D,20150313,000000,11.25,2999.8\n",
+    ),
+    "Tiingo": (
+        "acme.csv",
+        "date,close,volume,adjClose,adjVolume\n2015-03-02T00:00:00.000Z,21,1000,10.5,2000\n"
+        "2015-03-13T00:00:00.000Z,11.25,3000,11.25,3000\n",
+    ),
+    "CRSP": (
+        "crsp_daily.csv",
+        "PERMNO,date,TICKER,PRC,VOL,CFACPR,CFACSHR\n1,03/02/2015,ACME,-21,1000,2,2\n"
+        "1,03/03/2015,ACME,,-99,2,2\n1,03/13/2015,ACME,11.25,3000,1,1\n",
+    ),
+    "newest first": (
+        "ACME (1).csv",
+        'Date,Close/Last,Volume\n03/13/2015,$11.25,"3,000"\n03/02/2015,$10.50,"2,000"\n',
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "content"), EXPORTS.values(), ids=EXPORTS)
+def test_each_vendor_gives_the_same_bars(write, run_import, stored, name, content):
+    run_import("bars", write(name, content))
+    assert stored("SELECT * FROM bars") == BARS
+
+
+@pytest.mark.parametrize(("name", "save"), [("a.xlsx", "to_excel"), ("a.parquet", "to_parquet")])
+def test_typed_files_give_them_too(tmp_path, run_import, stored, name, save):
+    frame = pd.DataFrame(BARS, columns=["Symbol", "Date", "Close", "Volume"])
+    getattr(frame.astype({"Date": "M8[s]"}).set_index("Date"), save)(tmp_path / name)
+    run_import("bars", tmp_path / name)
+    assert stored("SELECT * FROM bars") == BARS
+
+
+def test_bad_rows_are_reported_each_time_and_good_ones_kept(write, run_import, stored):
+    bad = "2015-03-32,1,1\n2015-03-16,1,-5\n2015-03-17,x,1\n2015-03-02,99,2000\n2015-03-18,1,\n"
+    path = write("ACME.csv", PLAIN + bad)
+    for _ in range(2):
+        rows = run_import("bars", path, fails=True)["bad_rows"]
+        assert sorted(row.split(":")[0] for row in rows) == [
+            f"{path}, line {line}" for line in range(4, 9)
+        ]
+    assert stored("SELECT * FROM bars") == BARS
+
+
+def test_a_file_that_names_no_ticker_is_refused(write, run_import):
+    [problem] = run_import("bars", write("my prices.csv", PLAIN), fails=True)["bad_rows"]
+    assert "no ticker column" in problem
+
+
+def test_an_unchanged_file_is_skipped_and_a_longer_one_extends(write, run_import, stored):
+    run_import("bars", write("ACME.csv", PLAIN))
+    assert run_import("bars", write("ACME.csv", PLAIN))["files_unchanged"] == 1
+    assert run_import("bars", write("ACME.csv", PLAIN + "2015-03-16,12,10\n"))["changed"] == 1
+    assert len(stored("SELECT * FROM bars")) == 3
+
+
+def test_two_scales_are_never_spliced(write, run_import, stored):
+    run_import("bars", write("ACME.csv", PLAIN))
+    split = write("ACME.csv", "Date,Close,Volume\n2015-03-13,5.625,6000\n2015-03-16,6,7000\n")
+    assert "--replace" in run_import("bars", split, fails=True)["bad_rows"][0]
+    assert stored("SELECT * FROM bars") == BARS
+    run_import("bars", split, "--replace")
+    assert stored("SELECT close FROM bars") == [(5.625,), (6,)]

@@ -1,0 +1,93 @@
+import gzip
+import json
+
+import pytest
+
+from tippee.kb.records import MAX_DOCUMENT_CHARACTERS
+
+RECORD = {"number": "LR-1001", "date": "2015-03-02", "title": "Charges", "text": "Ann’s trades."}
+LINE = json.dumps(RECORD) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", LINE),
+        ("a.jsonl.gz", gzip.compress(LINE.encode())),
+        ("a.csv", "Release No.;Date;Headline;Body\nlr1001;2 March 2015;Charges;Ann’s trades.\n"),
+    ],
+)
+def test_releases_in_rows(write, run_import, stored, name, content):
+    run_import("releases", write(name, content))
+    assert stored("SELECT number, date, title, text FROM releases") == [tuple(RECORD.values())]
+
+
+def test_a_folder_of_documents(write, run_import, stored):
+    write("in/lr1001.txt", "Plain.\r\n")
+    write("in/story.md", "# Headline\n\nSee **[this](https://example.org)**.")
+    write("in/.DS_Store", b"\0")
+    page = "<h1>Page</h1><nav>Menu</nav><main><p>Litigation Release No. 1002</p><p>A &amp; B"
+    run_import("releases", write("in/saved.html", page).parent)
+    assert stored("SELECT number, title, trim(text, char(10)) FROM releases ORDER BY 1") == [
+        ("LR-1001", "", "Plain."),
+        ("LR-1002", "Page", "Litigation Release No. 1002\n\nA & B"),
+        ("story", "Headline", "See this."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ('{"text": "cut', "not one whole JSON object"),
+        ('{"number": "LR-1002"}', "no text"),
+        ('{"text": "a", "date": "soon"}', "not a date"),
+        (json.dumps(RECORD | {"text": "Other."}), "LR-1001 differs"),
+        (json.dumps({"text": "a" * (MAX_DOCUMENT_CHARACTERS + 1)}), "limit"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_release_is_reported_by_line(write, run_import, stored, line, problem):
+    [row] = run_import("releases", write("a.jsonl", LINE + line), fails=True)["bad_rows"]
+    assert "a.jsonl, line 2: " in row and problem in row
+    assert stored("SELECT text FROM releases") == [(RECORD["text"],)]
+
+
+def test_a_file_of_another_kind_is_reported_and_the_rest_imported(write, run_import, stored):
+    write("in/a.pdf", b"%PDF")
+    [row] = run_import("releases", write("in/b.jsonl", LINE).parent, fails=True)["bad_rows"]
+    assert "a.pdf" in row
+    assert stored("SELECT number FROM releases") == [("LR-1001",)]
+
+
+def test_a_second_version_of_a_release_loses_nothing(write, run_import, stored):
+    run_import("releases", write("a.jsonl", LINE))
+    run_import("releases", write("lr1001.txt", "Mended."))
+    assert stored("SELECT date, title, text FROM releases") == [
+        ("2015-03-02", "Charges", "Mended.")
+    ]
+    assert stored("SELECT text FROM superseded_releases") == [(RECORD["text"],)]
+
+
+def test_companies_keep_what_a_later_file_lacks(write, run_import, stored):
+    rows = "ticker,name,cik,sic,from,to\nbrk.b,Acme Inc,007,3825,2001-01-01,2005-01-01\n"
+    run_import("companies", write("a.csv", rows + "BRK.B,Acme Corp,7,,2005-01-02,2009-01-01\n"))
+    run_import("companies", write("b.csv", "name,cik\nAcme Inc,7\n"))
+    assert stored("SELECT name, cik, sic FROM companies") == [("Acme Inc", 7, 3825)]
+    assert stored("SELECT ticker, valid_from, valid_to FROM company_tickers") == [
+        ("BRK-B", "2001-01-01", "2009-01-01")
+    ]
+
+
+def test_announcements_keep_their_own_columns(write, run_import, stored):
+    rows = "Symbol,Date,Type,advisers\nNA,2015-03-02,Takeover,4\nACME,2015-03-02,rumour,1\n"
+    [row] = run_import("announcements", write("a.csv", rows), fails=True)["bad_rows"]
+    assert "line 3: Type 'rumour' is not one of" in row
+    assert stored("SELECT ticker, kind, extra FROM announcements") == [
+        ("NA", "merger", '{"advisers": 4.0}')
+    ]
+
+
+def test_prosecutions_are_not_doubled(write, run_import, stored):
+    for name in ("a.csv", "b.csv"):
+        run_import("prosecutions", write(name, "ticker,date\nacme,2015-03-02\n"))
+    assert stored("SELECT ticker, date FROM prosecutions") == [("ACME", "2015-03-02")]

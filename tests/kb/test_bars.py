@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from tippee.kb.bars import Bars, bars_around, load_bars, store_bars, trading_positions
+
+DAYS = np.array(["2015-03-05", "2015-03-06", "2015-03-09", "2015-06-01"], "datetime64[D]")
+BARS = Bars("ACME", DAYS, np.array([1.5, np.nan, 2.0, 3.0]), np.array([10.0, 0, 30, 40]))
+
+
+@pytest.mark.parametrize(
+    ("day", "position"),
+    [("2015-03-06", 1), ("2015-03-07", 2), ("2015-04-15", -1), ("2015-01-01", -1), ("2016", -1)],
+)
+def test_a_date_moves_to_the_next_trading_day_but_not_across_a_gap(day, position):
+    assert trading_positions(DAYS, day) == position
+
+
+def test_bars_come_back_as_stored(store):
+    assert [store_bars(store, BARS, "file") for _ in range(2)] == [4, 0]
+    assert load_bars(store, "ACME").frame().equals(BARS.frame())
+
+
+def test_new_days_are_told_from_a_restatement(store):
+    def counters():
+        return store.connection.execute("SELECT days, revision, restated FROM series").fetchone()
+
+    store_bars(store, BARS[:3], "file")
+    store_bars(store, BARS, "file")
+    assert counters() == (4, 2, 0)
+    store_bars(store, Bars("ACME", DAYS, BARS.close / 2, BARS.volume), "file")
+    assert counters() == (4, 3, 1)
+
+
+def test_bars_around_a_day_stop_where_the_series_does(store):
+    store_bars(store, BARS, "file")
+    bars, first = bars_around(store, "ACME", "2015-03-07", before=5, after=0)
+    assert (len(bars), first) == (3, -2)

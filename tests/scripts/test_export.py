@@ -1,0 +1,36 @@
+import pandas as pd
+import pytest
+
+from tippee.kb import KnowledgeBase
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [("a.csv", pd.read_csv), ("a.parquet", pd.read_parquet), ("a.dta", pd.read_stata)],
+)
+def test_each_format_has_a_row_an_event(tippee, kb, tmp_path, name, read):
+    tippee("export", kb.path, tmp_path / name)
+    table = read(tmp_path / name)
+    assert table["announced"].tolist() == ["2015-03-02", "2015-06"]
+    assert table["case_gain_usd"].tolist() == [1500.5, 1500.5]
+
+
+def test_text_in_a_csv_cannot_be_a_formula(tippee, kb, tmp_path):
+    tippee("export", kb.path, tmp_path / "tips.csv", "--rows", "tips")
+    assert pd.read_csv(tmp_path / "tips.csv")["tippee"].tolist() == [
+        "Carl O'Sample",
+        "'=Dee Example",
+    ]
+
+
+def test_the_copy_for_publishing_has_the_cases_and_no_bars(tippee, kb, tmp_path):
+    tippee("export", kb.path, tmp_path / "public.db")
+    assert [file.name for file in tmp_path.iterdir()] == ["public.db"]
+    with KnowledgeBase(tmp_path / "public.db") as copy:
+        assert copy.table("tip_details").equals(kb.table("tip_details"))
+        assert copy.company("widgets").cik == 1
+        assert copy.table("bars").empty
+
+
+def test_a_database_is_never_overwritten(tippee, kb):
+    assert "never overwritten" in tippee("export", kb.path, kb.path, fails=True).stderr

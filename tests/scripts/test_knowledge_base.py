@@ -1,0 +1,51 @@
+import pytest
+
+from tippee.kb import AmbiguousName, NotFound
+
+
+@pytest.mark.parametrize(
+    "name", ["ACME", "acme", "ACME WIDGETS INC", "Apex Tools", "widgets", 1, "cik-1"]
+)
+def test_a_company_is_found_by_any_of_its_names(kb, name):
+    assert kb.company(name).name == "Acme Widgets, Inc."
+
+
+def test_an_ambiguous_name_lists_the_candidates(kb):
+    with pytest.raises(AmbiguousName, match=r"Zenith Foods.*cik-2.*Zenith Freight") as raised:
+        kb.company("Zenith")
+    assert [company.tickers for company in raised.value.candidates] == [["APEX"], ["ZF"]]
+    with pytest.raises(AmbiguousName):
+        kb.person("Example")
+
+
+@pytest.mark.parametrize("name", ["Nobody", "", '" OR *', "NEAR("])
+def test_an_unknown_name_is_not_found(kb, name):
+    for find in (kb.company, kb.person, kb.case):
+        with pytest.raises(NotFound):
+            find(name)
+
+
+def test_a_script_walks_from_a_company_to_its_tips(kb):
+    event = kb.company("ACME").events[0]
+    assert event.case == kb.case("lr-2")
+    carl = next(insider for insider in event.insiders if insider.person == kb.person("O'Sample"))
+    assert [(tip.tipper.name, tip.relation) for tip in carl.tips] == [
+        ("Ann B. Example", "friend"),
+        ("Carl O'Sample", "family"),
+    ]
+    assert kb.person("Ann Example").tips_given.frame()["tippee_id"].tolist() == ["carl"]
+    assert "relation" in kb.person("Ann Example").tips_received.frame()
+
+
+def test_bars_are_counted_from_an_exact_day_only(kb):
+    exact, vague = kb.company("ACME").events
+    assert exact.bars(2, 1)["volume"].to_dict() == {-2: 100, -1: 100, 0: 1000, 1: 100}
+    assert vague.bars().empty
+
+
+def test_the_network_runs_from_tipper_to_tippee(kb):
+    network = kb.tip_network()
+    assert list(network.edges(data="relation")) == [
+        ("ann", "carl", "friend"),
+        ("carl", "dee", "family"),
+    ]
