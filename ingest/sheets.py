@@ -63,9 +63,10 @@ def _workbook_rows(path: Path, sheet: str | None) -> _Rows:
         with zipfile.ZipFile(path) as archive:
             check_size(path, sum(member.file_size for member in archive.infolist()))
     try:
-        with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
+        with CalamineWorkbook.from_path(path) as book:
             names = [sheet] if sheet else book.sheet_names
-            filled = [found for found in map(book.get_sheet_by_name, names) if found.height]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+            filled = [found for found in sheets if found.height]
     except CalamineError as error:
         raise BadFile(path, f"the workbook cannot be read ({error})") from error
     if len(filled) > 1:
