@@ -103,10 +103,6 @@ class Correction:
             return None
         return FIELDS[self.subject_table][self.field or ""](self.value or "")
 
-    def __str__(self) -> str:
-        parts = (self.release, self.subject, self.other_release, self.other, self.field)
-        return " ".join([self.action, self.subject_table, *filter(None, parts)])
-
     def check(self) -> None:
         """Raise a ValueError that says what is wrong with it, if anything is."""
         action = _one_of(*ACTIONS)(self.action or "")

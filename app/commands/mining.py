@@ -1,5 +1,58 @@
-"""Commands."""
+"""Commands that read releases: into the knowledge base, or straight to the screen."""
+
+import json
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-COMMANDS: list[click.Command] = []
+from tippee.app.commands.common import database_argument, json_option, report, table_options
+from tippee.app.commands.explaining import spark_option
+
+if TYPE_CHECKING:
+    from tippee.ingest.files import TableOptions
+
+_BATCH = 100
+
+
+@click.command()
+@database_argument
+@spark_option
+@json_option
+def mine(database: Path, spark: str | None, as_json: bool) -> None:
+    """Classify releases, extract their facts and resolve them into cases.
+
+    Example: tippee mine cases.db
+    """
+    from tippee.kb.store import Store
+    from tippee.nlp import mine as mining
+
+    with Store(database, write=True) as store:
+        report(mining.mine(store, spark), as_json)
+
+
+@click.command()
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@table_options
+@click.option(
+    "--json", is_flag=True, expose_value=False, help="Accepted; the output is always JSON."
+)
+def extract(paths: tuple[Path, ...], table_options: "TableOptions") -> None:
+    """Print the facts of each document as a line of JSON, without a database.
+
+    Example: tippee extract release.html more/
+    """
+    from tippee.ingest.documents import read_documents
+    from tippee.kb.reading import label_record
+    from tippee.nlp.read import read_releases
+
+    documents = iter(read_documents(paths, table_options))
+    while batch := list(islice(documents, _BATCH)):
+        for reading in read_releases(batch):
+            click.echo(json.dumps(label_record(reading)))
+
+
+COMMANDS: list[click.Command] = [mine, extract]

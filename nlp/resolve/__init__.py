@@ -1,0 +1,1 @@
+"""Join what single releases say into cases, people, companies and events."""

@@ -1,0 +1,149 @@
+"""Join releases into cases, by docket, by citation and by shared defendants."""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from tippee.kb.names import company_key, person_name, slug
+from tippee.kb.reading import Party, Reading
+from tippee.nlp.resolve.corrections import Ledger
+from tippee.nlp.resolve.findings import Finding, largest, vote
+from tippee.nlp.resolve.groups import Groups
+from tippee.nlp.resolve.timeline import Report
+
+_YEAR_AND_SERIAL = re.compile(r"(?<!\d)(?:19|20)?(\d\d)\D{1,9}0*(\d{1,6})(?!\d)")
+_CRIMINAL = re.compile(r"(?<![a-z])(?:cr|crim|criminal)(?![a-z])", re.I)
+# Pairs of defendants grow as the square, and the first few are evidence enough.
+_PAIRED_DEFENDANTS = 12
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a release could share with another of the same case."""
+
+    dockets: list[tuple[str, str]]
+    defendants: list[str]
+    accused: list[str]
+    companies: list[str]
+    employers: list[tuple[str, str]]
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Marks":
+        dockets = {
+            (key, slug(docket.court.value) if docket.court else "")
+            for docket in reading.dockets
+            if docket.number and (key := docket_key(docket.number.value))
+        }
+        parties = [p for p in reading.parties if p.capacity != "named" or p.insider]
+        return cls(
+            dockets=sorted(dockets),
+            defendants=sorted({party_key(p) for p in parties if p.capacity != "named"}),
+            accused=sorted({party_key(party) for party in parties}),
+            companies=sorted({company_key(event.company.value) for event in reading.events}),
+            employers=[
+                (party_key(party), company_key(party.employer.value))
+                for party in parties
+                if party.employer and party.capacity != "named"
+            ],
+        )
+
+
+def docket_key(number: str) -> str | None:
+    """Equal for "1:05-CV-0400 (ABC)" and "05 Civ. 400"."""
+    found = _YEAR_AND_SERIAL.search(number)
+    return found and f"{found[1]}-{'cr' if _CRIMINAL.search(number) else 'cv'}-{found[2]}"
+
+
+def party_key(party: Party) -> str:
+    name = party.name.value
+    return person_name(name).key if party.is_person else company_key(name)
+
+
+def join_cases(reports: Sequence[Report], ledger: Ledger) -> Groups[str]:
+    """Group the releases' numbers. The strongest evidence is tried first."""
+    marks = {report.number: Marks.of(report.reading) for report in reports}
+    groups = Groups(marks)
+    leaving = ledger.regroup("cases", groups, lambda release, name: _known(release, marks))
+    # A release that a user splits off chooses last, so that the rest of its case stays whole.
+    for numbers in (
+        [n for n in marks if n not in leaving],
+        sorted(marks, key=leaving.__contains__),
+    ):
+        groups.join_by_key(((n, k) for n in numbers for k in _docket_keys(marks[n])), "docket")
+        present = set(numbers)
+        for report in reports:
+            for cited in report.reading.cites:
+                if {report.number, cited} <= present and _continues(
+                    marks[report.number], marks[cited]
+                ):
+                    groups.join(report.number, cited, "citation")
+        keyed = ((n, key) for n in numbers for key in _defendant_keys(marks[n]))
+        groups.join_by_key(keyed, "defendants")
+        if not leaving:
+            break
+    return groups
+
+
+def describe_case(reports: Sequence[Report], headline: str) -> Finding:
+    """The row of `cases` for releases that are in order."""
+    case = Finding()
+    for report in reports:
+        case.claim(report.number, gain_usd=report.reading.gain_usd)
+        for docket in report.reading.dockets:
+            case.claim(report.number, name=docket.caption, court=docket.court, docket=docket.number)
+    dockets = [docket for report in reports for docket in report.reading.dockets]
+    # The court must be that of the docket that is shown, where a case has several.
+    main = next((docket for docket in dockets if docket.number), None)
+    number = main and main.number and main.number.value
+    own = [d for d in dockets if not (number and d.number) or _same_docket(number, d.number.value)]
+    dated = [report for report in reports if report.date] or reports
+    first, last = dated[0], dated[-1]
+    case.row = {
+        "id": reports[0].number,
+        "name": next((d.caption.value for d in (*own, *dockets) if d.caption), headline),
+        "court": vote([docket.court for docket in own if docket.court]),
+        "docket": number,
+        "first_date": first.date,
+        "first_date_basis": first.date_basis,
+        "last_date": last.date,
+        "last_date_basis": last.date_basis,
+        "year": int(first.date[:4]) if first.date else None,
+        "gain_usd": largest(case.facts("gain_usd")),
+    }
+    return case
+
+
+def _same_docket(one: str, other: str) -> bool:
+    return (docket_key(one) or one) == (docket_key(other) or other)
+
+
+def _known(release: str, marks: dict[str, Marks]) -> str:
+    if release not in marks:
+        raise LookupError(f"{release} is not a release about insider trading")
+    return release
+
+
+def _docket_keys(marks: Marks) -> Iterator[Hashable]:
+    """Every court counts from 1 each year, so a number needs its court or a shared name."""
+    for docket, court in marks.dockets:
+        for support in filter(None, (court, *marks.accused, *marks.companies)):
+            yield docket, support
+
+
+def _continues(citing: Marks, cited: Marks) -> bool:
+    """Releases also cite cases that are merely related, so a citation needs a shared name."""
+    if set(citing.defendants) & set(cited.defendants):
+        return True
+    if citing.dockets and cited.dockets:
+        return bool(set(citing.accused) & set(cited.accused)) and bool(
+            set(citing.companies) & set(cited.companies)
+        )
+    return bool({*citing.accused, *citing.companies} & {*cited.accused, *cited.companies})
+
+
+def _defendant_keys(marks: Marks) -> Iterator[Hashable]:
+    """One shared name may be a namesake's; with a company or a second defendant it is not."""
+    yield from product(marks.defendants, marks.companies)
+    yield from marks.employers
+    yield from combinations(marks.defendants[:_PAIRED_DEFENDANTS], 2)

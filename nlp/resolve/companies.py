@@ -1,0 +1,105 @@
+"""The companies that cases name: each is a listed company, or gets a row of its own."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from tippee.kb.names import company_key, ticker_key
+from tippee.kb.records import Release
+from tippee.kb.store import Row
+from tippee.nlp.resolve.events import CaseEvent, qualify_dates
+from tippee.nlp.resolve.findings import fullest
+from tippee.nlp.resolve.linking import Link, Sought, link_company, link_firm, other_name
+from tippee.nlp.resolve.market import Listed, Market
+from tippee.nlp.resolve.news_days import has_bar, infer_news_day
+
+
+class Companies:
+    """Collects the companies of events and parties, with the names and tickers seen."""
+
+    def __init__(self, market: Market) -> None:
+        self._market = market
+        self._listed: dict[str, Listed] = {}
+        self._names: dict[str, set[str]] = defaultdict(set)
+        self._tickers: dict[str, set[str]] = defaultdict(set)
+
+    def link_event(self, event: CaseEvent, releases: Mapping[str, Release], told: Row) -> None:
+        """Fill in the company, the ticker and the day of the news. `told` is the case's row."""
+        row = event.row
+        company = row.pop("company")
+        renamed = "company" in event.corrected
+        names = [company] if renamed else _full_names(event.names)
+        dates = (row["announced"], row["first_trade"], row["learned"], told["first_date"])
+        sought = Sought(
+            names=names,
+            when=next(filter(None, dates), None),
+            told=told["last_date"],
+            announced=row["announced"],
+            ticker=None if renamed and "ticker" not in event.corrected else row["ticker"],
+            other_names=[] if renamed else _other_names(event, releases),
+        )
+        link = link_company(self._market, sought)
+        if "ticker" in event.corrected:
+            link = Link(link.company if row["ticker"] else None, row["ticker"], "corrected")
+        company_id = self._add(link.company, [company] if renamed else event.names)
+        if sought.ticker and link.ticker == ticker_key(sought.ticker):
+            self._tickers[company_id].add(link.ticker)
+        row |= {"company_id": company_id, "ticker": link.ticker, "ticker_basis": link.basis}
+        if link.ticker and (row["announced"] or "announced" not in event.corrected):
+            stated = (row["kind"], row["announced"], row["first_trade"])
+            if news := infer_news_day(self._market, link.ticker, *stated):
+                row |= {
+                    "announced": news.day,
+                    "announced_basis": "inferred",
+                    "announced_note": news.note,
+                }
+        row["has_bars"] = int(has_bar(self._market, link.ticker, row["announced"]))
+        qualify_dates(event)
+
+    def link_firm(self, names: list[str], when: str | None, traded: Mapping[str, str]) -> str:
+        """The id of a firm that is a party. `traded` has the case's companies by name key."""
+        name = fullest(names)
+        return traded.get(company_key(name)) or self._add(
+            link_firm(self._market, name, when), names
+        )
+
+    def rows(self) -> dict[str, list[Row]]:
+        """The rows to add to those that came from lists of companies."""
+        tables: dict[str, list[Row]] = {"companies": [], "company_names": [], "company_tickers": []}
+        for company_id, names in self._names.items():
+            tickers, mined = self._tickers[company_id], {"origin": "release"}
+            if listed := self._listed.get(company_id):
+                names = names - {name.value for name in listed.names}
+                tickers = tickers - {ticker.value for ticker in listed.tickers}
+            else:
+                tables["companies"].append({"id": company_id, "name": fullest(names)} | mined)
+            mined["company_id"] = company_id
+            tables["company_names"] += [
+                {"name": name, "name_key": company_key(name)} | mined for name in sorted(names)
+            ]
+            tables["company_tickers"] += [{"ticker": ticker} | mined for ticker in sorted(tickers)]
+        return tables
+
+    def _add(self, listed: Listed | None, names: list[str]) -> str:
+        company_id = listed.id if listed else f"firm-{company_key(fullest(names))}"
+        if listed:
+            self._listed[company_id] = listed
+        self._names[company_id].update(names)
+        return company_id
+
+
+def _full_names(names: Iterable[str]) -> list[str]:
+    """Without short forms: "Mercury" for "Mercury Systems" may be another company's whole name."""
+    keys = {name: company_key(name) for name in names}
+    return [
+        name
+        for name, key in keys.items()
+        if not any(other != key and other.startswith(key) for other in keys.values())
+    ]
+
+
+def _other_names(event: CaseEvent, releases: Mapping[str, Release]) -> list[str]:
+    found = []
+    for telling in event.tellings:
+        release, company = releases[telling.report.number], telling.event.company
+        found.append(other_name(getattr(release, company.span.part), company.span.end))
+    return list(filter(None, found))

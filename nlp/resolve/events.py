@@ -1,0 +1,169 @@
+"""Join the tellings of one piece of news, across a case's releases, into one event."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tippee.kb.names import company_key, company_words
+from tippee.kb.reading import Event, Fact
+from tippee.nlp.resolve.findings import LIKELY, Finding, fullest, vote
+from tippee.nlp.resolve.groups import Groups
+from tippee.nlp.resolve.timeline import Report, first_day, overlap, precision
+
+DATES = ("learned", "first_trade", "announced")
+# News after Friday's close is dated Friday by one release and Monday by another.
+SAME_NEWS_DAYS = 4
+# One takeover has several public steps, and releases differ on which they date.
+_SAME_TAKEOVER_DAYS = 183
+# Trades more than a quarter before results are about other results.
+_SAME_TRADING_DAYS = 62
+
+
+@dataclass(frozen=True, eq=False)
+class Telling:
+    report: Report
+    event: Event
+
+
+@dataclass(eq=False, kw_only=True)
+class CaseEvent(Finding):
+    tellings: list[Telling]
+    # Every full name that the case gives the company, in this event or another.
+    names: list[str]
+
+
+def find_events(reports: Sequence[Report]) -> list[CaseEvent]:
+    """The events of a case, in the order in which they were first told."""
+    tellings = [Telling(report, event) for report in reports for event in report.reading.events]
+    place = {telling: position for position, telling in enumerate(tellings)}
+    events = []
+    for same_company in _by_company(tellings):
+        names = list(dict.fromkeys(telling.event.company.value for telling in same_company))
+        events += [
+            _describe(sorted(news, key=place.__getitem__), names) for news in _by_news(same_company)
+        ]
+    return sorted(events, key=lambda event: place[event.tellings[0]])
+
+
+def days_apart(one: str, other: str) -> int:
+    """Between two dates, at the coarser of their precisions."""
+    length = min(len(one), len(other))
+    return abs((first_day(one[:length]) - first_day(other[:length])).days)
+
+
+def _by_company(tellings: Sequence[Telling]) -> list[list[Telling]]:
+    groups = Groups(tellings)
+    groups.join_by_key(((t, company_key(t.event.company.value)) for t in tellings), "name")
+    named = {company_key(telling.event.company.value): telling for telling in tellings}
+    leading = {
+        key: {
+            *map(company_key, telling.event.spellings),
+            *_openings(company_words(telling.event.company.value)),
+        }
+        for key, telling in named.items()
+    }
+    told_in = {key: {t.report.number for t in groups.members(named[key])} for key in named}
+    for short, telling in named.items():
+        longer = [key for key in named if key != short and short in leading[key]]
+        # One release that gives both names means two companies.
+        if len(longer) == 1 and not told_in[short] & told_in[longer[0]]:
+            groups.join(telling, named[longer[0]], "short name")
+    return groups.all()
+
+
+def _openings(words: Sequence[str]) -> list[str]:
+    return ["".join(words[:count]) for count in range(1, len(words))]
+
+
+def _by_news(tellings: Sequence[Telling]) -> list[list[Telling]]:
+    """The best dated tellings found the events; each of the rest joins the nearest that fits."""
+    found: list[list[Telling]] = []
+    for telling in sorted(tellings, key=_detail, reverse=True):
+        distances = [
+            (d, n) for n, news in enumerate(found) if (d := _distance(telling, news)) is not None
+        ]
+        if distances:
+            found[min(distances)[1]].append(telling)
+        else:
+            found.append([telling])
+    return found
+
+
+def _detail(telling: Telling) -> list[tuple[int, float]]:
+    facts = (telling.event.announced, telling.event.first_trade, telling.event.learned)
+    return [(len(fact.value), fact.confidence) if fact else (0, 0) for fact in facts]
+
+
+def _distance(telling: Telling, news: Sequence[Telling]) -> tuple[bool, int] | None:
+    """How far a telling is from an event; None if it is about other news."""
+    ours, theirs = telling.event, news[0].event
+    kinds = {e.kind.value for e in (ours, theirs) if e.kind} - {"unknown"}
+    takeover = kinds == {"merger"}
+    if ours.announced and theirs.announced:
+        days = days_apart(ours.announced.value, theirs.announced.value)
+        limit = _SAME_TAKEOVER_DAYS if takeover else SAME_NEWS_DAYS
+    elif (one := _nearest_date(ours)) and (other := _nearest_date(theirs)):
+        days = days_apart(one, other)
+        limit = 2 * _SAME_TAKEOVER_DAYS if takeover else _SAME_TRADING_DAYS
+    else:
+        days = limit = _SAME_TRADING_DAYS
+        if len(kinds - {"other"}) > 1:
+            return None
+    # A release that tells of two events means two, unless nothing sets them apart.
+    twice = any(other.report is telling.report for other in news)
+    if days > limit or (twice and (days or len(kinds) > 1) and _nearest_date(ours)):
+        return None
+    return len(kinds) > 1, days
+
+
+def _nearest_date(event: Event) -> str | None:
+    fact = event.announced or event.first_trade or event.learned
+    return fact.value if fact else None
+
+
+def _describe(tellings: list[Telling], names: list[str]) -> CaseEvent:
+    found = CaseEvent(tellings=tellings, names=names)
+    for telling in tellings:
+        event = telling.event
+        facts = {name: getattr(event, name) for name in ("ticker", "kind", *DATES)}
+        found.claim(telling.report.number, company_id=event.company, **facts)
+    announced = _best_date(found.facts("announced"))
+    first_trade = _earliest(found.facts("first_trade"), announced)
+    found.row = {
+        "company": fullest(names),
+        "ticker": vote(found.facts("ticker")),
+        "kind": vote(found.facts("kind"), "unknown"),
+        "learned": _earliest(found.facts("learned"), announced),
+        "first_trade": first_trade,
+        "announced": announced,
+        "confidence": found.confidence("company_id"),
+    }
+    return found
+
+
+def qualify_dates(event: CaseEvent) -> None:
+    """After corrections and inference: say how exact each date is, and where it came from."""
+    for name in DATES:
+        if when := event.row[name]:
+            event.row[f"{name}_precision"] = precision(when)
+            basis = "corrected" if name in event.corrected else "stated"
+            event.row.setdefault(f"{name}_basis", basis)
+
+
+def _best_date(facts: Sequence[Fact[str]]) -> str | None:
+    """The best supported date. A month supports each day in it, so the day wins."""
+
+    def support(when: str) -> tuple[float, int, str]:
+        return sum(f.confidence for f in facts if when.startswith(f.value)), len(when), when
+
+    return max({fact.value for fact in facts}, key=support, default=None)
+
+
+def _earliest(facts: Sequence[Fact[str]], announced: str | None) -> str | None:
+    """Each release may date another defendant's part; the event has the earliest likely one."""
+    if announced:
+        facts = [f for f in facts if f.value <= announced or overlap(f.value, announced)]
+    likely = [fact for fact in facts if fact.confidence >= LIKELY]
+    if not likely:
+        return _best_date(facts)
+    # A month sorts after its own days.
+    return min((fact.value for fact in likely), key=lambda when: f"{when}~")

@@ -1,0 +1,65 @@
+"""Turn claims into rows of evidence, each with the sentence around it."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+
+from tippee.kb.reading import Span
+from tippee.kb.records import Release
+from tippee.kb.store import Row
+from tippee.nlp.document import Document, _sentence_bounds
+from tippee.nlp.resolve.findings import Finding
+
+# Of a sentence that runs on, only this many characters are quoted on each side of the fact.
+_CONTEXT = 600
+
+
+class Sentences:
+    """One release's sentences, found by the spans that lie in them."""
+
+    def __init__(self, release: Release) -> None:
+        document = Document(release)
+        self._release = release
+        spans = [document.span(*bounds) for bounds in _sentence_bounds(document.text)]
+        self._starts = {
+            part: [0, *(span.start for span in spans if span.part == part)]
+            for part in ("title", "text")
+        }
+
+    def around(self, span: Span) -> str:
+        text: str = getattr(self._release, span.part)
+        starts = self._starts[span.part]
+        start = starts[bisect_right(starts, span.start) - 1]
+        following = bisect_right(starts, max(span.end - 1, span.start))
+        end = starts[following] if following < len(starts) else len(text)
+        first, last = max(start, span.start - _CONTEXT), min(end, span.end + _CONTEXT)
+        return " ".join(f"{'… ' * (first > start)}{text[first:last]}{' …' * (last < end)}".split())
+
+
+def evidence_rows(
+    case_id: str, table: str, finding: Finding, sentences: Mapping[str, Sentences]
+) -> Iterator[Row]:
+    subject = finding.row["id"]
+    for claim in finding.claims:
+        span, value = claim.fact.span, claim.fact.value
+        identity = (table, subject, claim.field, claim.release, span.part, span.start, span.end)
+        yield {
+            "id": hashlib.sha256(repr(identity).encode()).hexdigest()[:16],
+            "case_id": case_id,
+            "release": claim.release,
+            "subject_table": table,
+            "subject_id": subject,
+            "field": claim.field,
+            "value": _as_text(value),
+            "part": span.part,
+            "start": span.start,
+            "end": span.end,
+            "sentence": sentences[claim.release].around(span),
+            "confidence": round(claim.fact.confidence, 3),
+        }
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, int | float):
+        return f"{value:.2f}".removesuffix(".00")
+    return str(value)

@@ -1,0 +1,75 @@
+"""A row in the making, with what each release claims about it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tippee.kb.reading import Fact
+from tippee.kb.store import Row
+
+# A fact that is more likely read rightly than not.
+LIKELY = 0.5
+
+
+@dataclass(frozen=True)
+class Claim:
+    release: str
+    field: str
+    fact: Fact[Any]
+
+
+@dataclass(eq=False, kw_only=True)
+class Finding:
+    """`claims` are in the order of the releases; `corrected` names the fields that a user fixed."""
+
+    row: Row = field(default_factory=dict)
+    claims: list[Claim] = field(default_factory=list)
+    corrected: set[str] = field(default_factory=set)
+
+    def claim(self, release: str, **facts: Fact[Any] | None) -> None:
+        self.claims += [Claim(release, name, fact) for name, fact in facts.items() if fact]
+
+    def facts(self, name: str) -> list[Fact[Any]]:
+        return [claim.fact for claim in self.claims if claim.field == name]
+
+    def confidence(self, name: str) -> float | None:
+        """That of the surest claim. Releases copy each other, so repeats add nothing."""
+        return max((round(fact.confidence, 3) for fact in self.facts(name)), default=None)
+
+    def overrule(self, name: str, value: Any) -> None:
+        """Set a field, and drop the claims that say otherwise."""
+        self.row[name] = value
+        self.claims = [c for c in self.claims if c.field != name or c.fact.value == value]
+
+
+def vote(facts: Sequence[Fact[Any]], default: Any = None) -> Any:
+    """The value with the most confidence behind it; in a tie, the latest. "unknown" has no vote."""
+    support: dict[Any, float] = {}
+    for fact in reversed(facts):
+        if fact.value != "unknown":
+            support[fact.value] = support.get(fact.value, 0) + fact.confidence
+    return max(support, key=support.__getitem__, default=default)
+
+
+def largest(facts: Sequence[Fact[float]]) -> float | None:
+    """The largest likely amount, since later releases often give one defendant's share."""
+    likely = [fact.value for fact in facts if fact.confidence >= LIKELY]
+    return max(likely, default=vote(facts))
+
+
+def fullest(names: Iterable[str]) -> str:
+    """The longest spelling, but not one in a caption's capitals."""
+    return max(names, key=lambda name: (not name.isupper(), len(name), name))
+
+
+class Ids:
+    """Hands out ids, numbering those that would repeat."""
+
+    def __init__(self) -> None:
+        self._taken: Counter[str] = Counter()
+
+    def new(self, *parts: str) -> str:
+        stem = "-".join(parts)
+        self._taken[stem] += 1
+        return stem if self._taken[stem] == 1 else self.new(stem, str(self._taken[stem]))

@@ -1,0 +1,74 @@
+"""Join things into groups, remembering why, and keep some of them apart."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Join(Generic[T]):
+    one: T
+    other: T
+    reason: str
+
+
+class Groups(Generic[T]):
+    """Disjoint sets. A join that would unite two things that are kept apart does not happen."""
+
+    def __init__(self, items: Iterable[T]) -> None:
+        self._group = {item: [item] for item in items}
+        self._apart: dict[int, list[T]] = {}
+        self.joins: list[Join[T]] = []
+
+    def members(self, item: T) -> list[T]:
+        return self._group[item]
+
+    def together(self, one: T, other: T) -> bool:
+        return self._group[one] is self._group[other]
+
+    def keep_apart(self, one: T, other: T) -> None:
+        self._apart.setdefault(id(self._group[one]), []).append(other)
+        self._apart.setdefault(id(self._group[other]), []).append(one)
+
+    def kept_apart(self, one: T, other: T) -> bool:
+        small, large = sorted((self._group[one], self._group[other]), key=len)
+        return any(self._group[item] is large for item in self._apart.get(id(small), ()))
+
+    def join(self, one: T, other: T, reason: str) -> bool:
+        """Whether the two are in one group afterwards."""
+        small, large = sorted((self._group[one], self._group[other]), key=len)
+        if small is large:
+            return True
+        if self.kept_apart(one, other):
+            return False
+        self._apart.setdefault(id(large), []).extend(self._apart.pop(id(small), ()))
+        large.extend(small)
+        self._group.update(dict.fromkeys(small, large))
+        self.joins.append(Join(one, other, reason))
+        return True
+
+    def join_by_key(
+        self,
+        keyed: Iterable[tuple[T, Hashable]],
+        reason: str,
+        allowed: Callable[[T, T], bool] = lambda one, other: True,
+    ) -> None:
+        """Join the items that share a key, without comparing every pair of them."""
+        leaders: dict[Hashable, list[T]] = {}
+        for item, key in keyed:
+            earlier = leaders.setdefault(key, [])
+            if not any(
+                self.together(item, leader)
+                or (allowed(item, leader) and self.join(item, leader, reason))
+                for leader in earlier
+            ):
+                earlier.append(item)
+
+    def all(self) -> list[list[T]]:
+        """Every group. Groups and members come in the order in which the items were given."""
+        found: dict[int, list[T]] = {}
+        for item, group in self._group.items():
+            found.setdefault(id(group), []).append(item)
+        return list(found.values())

@@ -1,0 +1,137 @@
+"""Each party's part in one case, and the tips between them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tippee.kb.names import company_key, person_name
+from tippee.kb.reading import Fact
+from tippee.nlp.resolve.findings import Finding, largest, vote
+from tippee.nlp.resolve.people import Mention
+from tippee.nlp.resolve.timeline import Report
+
+_ADVERSE = ("settled", "judgment", "convicted")
+_OUTCOMES = (*_ADVERSE, "dismissed", "cleared")
+_FLAGS = ("insider", "tipper", "trader")
+# Charging a relief defendant is rare, and far rarer than misreading one.
+_SURE = 0.9
+
+
+@dataclass(eq=False, kw_only=True)
+class CaseParty(Finding):
+    mentions: list[Mention]
+    statuses: list[tuple[Report, str]] = field(default_factory=list)
+    # The name that a user has set.
+    name: str | None = None
+
+    @property
+    def is_person(self) -> bool:
+        return self.mentions[0].party.is_person
+
+    @property
+    def names(self) -> list[str]:
+        return [mention.party.name.value for mention in self.mentions]
+
+    def answers_to(self, name: str, *, exactly: bool) -> bool:
+        if not self.is_person:
+            return company_key(name) in map(company_key, self.names)
+        wanted, own = person_name(name), {mention.name for mention in self.mentions}
+        return wanted in own or (not exactly and all(wanted.fits(spelling) for spelling in own))
+
+
+@dataclass(eq=False, kw_only=True)
+class CaseTip(Finding):
+    tipper: CaseParty
+    tippee: CaseParty
+
+
+# A party by the number of a release and the name that it has there.
+Roster = Mapping[tuple[str, str], CaseParty]
+
+
+def describe_party(mentions: Sequence[Mention]) -> CaseParty:
+    """Merge what the releases of a case, in order, say of one person or firm."""
+    found = CaseParty(mentions=list(mentions))
+    for mention in mentions:
+        party = mention.party
+        found.claim(
+            mention.report.number,
+            name=party.name,
+            capacity=Fact(party.capacity, party.name.span, party.name.confidence),
+            **{name: getattr(party, name) for name in (*_FLAGS, "status", "job", "employer")},
+            instrument=party.instrument,
+            gain_usd=party.gain_usd,
+        )
+        unstated = "named" if party.capacity == "named" else "alleged"
+        found.statuses.append((mention.report, party.status.value if party.status else unstated))
+    instruments = {fact.value for fact in found.facts("instrument")}
+    found.row = {
+        "capacity": _capacity(mentions),
+        **{flag: int(any(fact.value for fact in found.facts(flag))) for flag in _FLAGS},
+        "job": vote(found.facts("job")),
+        "employer": vote(found.facts("employer")),
+        "instrument": "both" if len(instruments) > 1 else vote(found.facts("instrument")),
+        "gain_usd": largest(found.facts("gain_usd")),
+        "status": _standing(found.statuses)[1],
+        "confidence": found.confidence("name"),
+    }
+    return found
+
+
+def conclude_party(party: CaseParty) -> None:
+    """After corrections: date the status, and accuse nobody whom the record does not."""
+    row = party.row
+    report, status = _standing(party.statuses)
+    if "status" in party.corrected:
+        # The user's word replaces the whole history, of which some part must have been wrong.
+        report, status = party.statuses[-1][0], row["status"]
+        party.statuses = [(report, status)] if status else []
+    if status:
+        row |= {
+            "status_date": report.date,
+            "status_date_basis": report.date_basis,
+            "status_release": report.number,
+        }
+    # Charges are also dropped because of a conviction, which stands.
+    dropped = status == "dismissed" and not any(s == "convicted" for _, s in party.statuses)
+    innocent = row["capacity"] == "relief_defendant" or status == "cleared" or dropped
+    if innocent or not row["insider"]:
+        for name in _FLAGS:
+            party.overrule(name, 0)
+        for name in ("instrument", "gain_usd"):
+            if name not in party.corrected:
+                party.overrule(name, None)
+
+
+def find_tips(reports: Sequence[Report], roster: Roster) -> list[CaseTip]:
+    """One tip for each pair of people, however often it is told."""
+    tips: dict[tuple[CaseParty, CaseParty], CaseTip] = {}
+    for report in reports:
+        for told in report.reading.tips:
+            tipper, tippee = (roster.get((report.number, n)) for n in (told.tipper, told.tippee))
+            if tipper and tippee and tipper is not tippee and tipper.is_person and tippee.is_person:
+                tip = tips.setdefault((tipper, tippee), CaseTip(tipper=tipper, tippee=tippee))
+                passing = Fact(f"{told.tipper} to {told.tippee}", told.span, told.confidence)
+                tip.claim(report.number, tippee_id=passing, relation=told.relation)
+    for tip in tips.values():
+        tip.row = {
+            "relation": vote(tip.facts("relation"), "unknown"),
+            "confidence": tip.confidence("tippee_id"),
+        }
+    return list(tips.values())
+
+
+def _standing(statuses: Sequence[tuple[Report, str]]) -> tuple[Report, str]:
+    """The latest outcome. A later release that only retells the charges does not undo it."""
+    rank = {"named": 0, "alleged": 1} | dict.fromkeys(_OUTCOMES, 2)
+    return max(reversed(statuses), key=lambda entry: rank[entry[1]])
+
+
+def _capacity(mentions: Sequence[Mention]) -> str:
+    capacity = "named"
+    for party in (mention.party for mention in mentions):
+        charged = (
+            party.capacity == "defendant" and party.insider and party.insider.confidence >= _SURE
+        )
+        if party.capacity != "named" and (capacity != "relief_defendant" or charged):
+            capacity = party.capacity
+    return capacity

@@ -1,0 +1,67 @@
+"""Resolve a knowledge base's stored readings, and write the rows that differ."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tippee.kb.bars import load_bars
+from tippee.kb.corrections import load_corrections
+from tippee.kb.reading import load_reading
+from tippee.kb.releases import load_releases
+from tippee.kb.schema import TABLES
+from tippee.kb.store import Store
+from tippee.nlp.resolve.casebook import TABLE_ORDER, resolve
+from tippee.nlp.resolve.corrections import Ledger
+from tippee.nlp.resolve.market import Held, Listed, Market
+from tippee.nlp.resolve.timeline import Report
+
+
+def resolve_store(store: Store) -> None:
+    ledger = Ledger(load_corrections(store))
+    tables = resolve(
+        load_reports(store),
+        lambda number: next(load_releases(store, [number])),
+        load_market(store),
+        ledger,
+    )
+    case_of = {row["release"]: row["case_id"] for row in tables["classifications"]}
+    with store.transaction():
+        for name in TABLE_ORDER:
+            scope = {"origin": "release"} if "origin" in TABLES[name].column_names else {}
+            store.replace(name, tables.pop(name), **scope)
+        for correction, outcome in ledger.outcomes(case_of).items():
+            store.update("corrections", outcome, id=correction.id)
+
+
+def load_reports(store: Store) -> Iterator[Report]:
+    rows = store.connection.execute(
+        "SELECT reading, date, year, source FROM readings JOIN releases ON number = release"
+    )
+    for stored, published, year, source in rows:
+        reading = load_reading(stored)
+        date = published or (reading.date and reading.date.value)
+        yield Report(reading, date, date and "stated", year, source)
+
+
+def load_market(store: Store) -> Market:
+    """Only what came from lists: were mining's own companies read back, a rerun would differ."""
+    select = store.connection.execute
+    companies = {
+        row[0]: Listed(*row)
+        for row in select(
+            "SELECT id, name, cik FROM companies WHERE origin = 'listing' ORDER BY id"
+        )
+    }
+    for table, column in (("company_names", "name"), ("company_tickers", "ticker")):
+        for company_id, *held in select(
+            f"SELECT company_id, {column}, valid_from, valid_to FROM {table}"
+            " WHERE origin = 'listing' ORDER BY 1, 2"
+        ):
+            getattr(companies[company_id], f"{column}s").append(Held(*held))
+    return Market(
+        companies.values(),
+        {row[0]: Held(*row) for row in select("SELECT ticker, first_date, last_date FROM series")},
+        partial(load_bars, store),
+        lambda ticker: select(
+            "SELECT date, kind FROM announcements WHERE ticker = ?", [ticker]
+        ).fetchall(),
+    )

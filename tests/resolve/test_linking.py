@@ -1,0 +1,101 @@
+import pytest
+
+from tippee.kb.listings import store_listings
+from tippee.kb.records import FormerName, Listing
+
+DAY = "2011-03-07"
+ACME = Listing("Acme Widgets Inc", "ACME", 11)
+LATER = Listing("Apex Medical Corp", "ACME", 22)
+RENAMED = Listing("Zenith Inc", "ACME", 11, former_names=(FormerName("Acme Widgets Inc"),))
+
+
+def link(book, listings, **told):
+    store_listings(book.store, listings)
+    event = {"company": "Acme Widgets, Inc.", "kind": "merger", "announced": DAY} | told
+    book.tell(1, "Ann Example", events=[event])
+    return book.rows("SELECT ticker, cik FROM events JOIN companies c ON c.id = company_id")[0]
+
+
+@pytest.mark.parametrize(
+    ("listings", "told", "expected"),
+    [
+        ([ACME], {}, ("ACME", 11)),
+        ([ACME, Listing("Acme Widgets Inc", "ACME-PB", 11)], {}, ("ACME", 11)),
+        ([RENAMED], {}, ("ACME", 11)),
+        ([Listing("Zenith Inc", "ACME", 11)], {"aside": " (now Zenith Inc.)"}, ("ACME", 11)),
+        ([Listing("Acme Inc", "ACME", 11)], {"ticker": "ACME"}, ("ACME", 11)),
+        ([], {"ticker": "acme"}, ("ACME", None)),
+        (
+            [
+                Listing("Acme Widgets Inc", "OLD", 11, valid_to="2011-12-31"),
+                Listing("Acme Widgets Inc", "ACME", 11, valid_from="2012-01-01"),
+            ],
+            {},
+            ("OLD", 11),
+        ),
+        ([Listing("Acme Widgets Inc", "ACME", 11, valid_from="2012-01-01")], {}, (None, 11)),
+        ([LATER], {"ticker": "ACME"}, (None, None)),
+        ([ACME, LATER], {}, (None, None)),
+        ([ACME, Listing("Acme Widgets Inc", "AWI", 33)], {"announced": "2010"}, ("ACME", 11)),
+        ([Listing("Acme Widgets Corp", "ACME", 11)], {}, (None, None)),
+        ([Listing("Acme Gadgets Inc", "ACME", 11)], {}, (None, None)),
+    ],
+)
+def test_links_over_quiet_bars(book, listings, told, expected):
+    book.trade("ACME")
+    assert link(book, listings, **told) == expected
+
+
+@pytest.mark.parametrize(
+    ("listings", "told"),
+    [([Listing("Acme Widgets Corp", "ACME", 11)], {}), ([LATER], {"ticker": "ACME"})],
+)
+def test_news_in_the_bars_settles_a_doubtful_link(book, listings, told):
+    book.trade("ACME", DAY)
+    assert link(book, listings, **told)[0] == "ACME"
+
+
+def test_a_ticker_whose_bars_begin_later_does_not_link(book):
+    book.trade("ACME", since="2012-01-03")
+    assert link(book, [ACME]) == (None, None)
+    assert "reused" in book.rows("SELECT ticker_basis FROM events")[0][0]
+
+
+def test_two_companies_of_one_name_do_not_link(book):
+    assert link(book, [ACME, Listing("Acme Widgets Inc", "AWI", 33)]) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("told", "leaps", "listed", "expected"),
+    [
+        ({"announced": "2011-03"}, [DAY], [], (DAY, "inferred", 1)),
+        ({"announced": "2011-03"}, [], ["2011-03-15"], ("2011-03-15", "inferred", 1)),
+        ({"announced": None, "first_trade": "2011-02-25"}, [DAY], [], (DAY, "inferred", 1)),
+        ({"announced": "2011-03"}, [], [], ("2011-03", "stated", 0)),
+        ({"announced": "2011-03"}, [DAY, "2011-03-24"], [], ("2011-03", "stated", 0)),
+        (
+            {"announced": "2011-03", "first_trade": "2011-03-10"},
+            [DAY],
+            [],
+            ("2011-03", "stated", 0),
+        ),
+        ({"announced": "2011"}, [DAY], [], ("2011", "stated", 0)),
+        ({"announced": "2011-03-09"}, [DAY], [DAY], ("2011-03-09", "stated", 1)),
+    ],
+)
+def test_the_day_of_the_news(book, told, leaps, listed, expected):
+    book.trade("ACME", *leaps)
+    rows = [{"ticker": "ACME", "date": day, "kind": "merger", "source": "test"} for day in listed]
+    book.store.upsert("announcements", rows)
+    link(book, [ACME], **told)
+    assert book.rows("SELECT announced, announced_basis, has_bars FROM events") == [expected]
+
+
+def test_a_later_list_takes_over_a_mined_company(book):
+    assert link(book, []) == (None, None)
+    assert link(book, [ACME]) == ("ACME", 11)
+    assert book.rows("SELECT id, origin FROM companies") == [("cik-11", "listing")]
+    assert book.rows("SELECT name, origin FROM company_names ORDER BY 2") == [
+        ("Acme Widgets Inc", "listing"),
+        ("Acme Widgets, Inc.", "release"),
+    ]
