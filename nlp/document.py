@@ -109,7 +109,7 @@ class Document:
     def sentences(self) -> list[Sentence]:
         found: list[Sentence] = []
         paragraph = 0
-        for start, end in _sentence_bounds(self.text):
+        for start, end in sentence_bounds(self.text):
             first, stop = self.token_from(start), self.token_from(end)
             if first < stop:
                 heading = start < self.body_start or _is_heading(self.words[first:stop])
@@ -201,7 +201,7 @@ def _separator(text: str, gap: re.Match[str], wrapped: bool) -> str:
     return "\n" if breaks > wrapped and not continues else " "
 
 
-def _sentence_bounds(text: str) -> Iterator[tuple[int, int]]:
+def sentence_bounds(text: str) -> Iterator[tuple[int, int]]:
     start = 0
     for found in _SENTENCE_END.finditer(text):
         stop = found.start()

@@ -14,9 +14,13 @@ from tippee.nlp.model_files import models_folder
 
 _FILE = "lexicon.json"
 _LOWER_CASE_WORD = re.compile(r"(?<![\w/.@'’])[a-z]+(?![\w/@]|\.\w)")
-_NAME_WITH_INITIAL = re.compile(r"\b([A-Z][a-z]+) [A-Z]\. ([A-Z][a-z]+)")
+# "Ann B. Example", or "Ann Example" followed by an age or by ("Example").
+_PERSONS_NAME = re.compile(
+    r"\b(?<![A-Z]\. )([A-Z][a-z]+) (?:[A-Z]\. |(?=([A-Z][a-z]+)(?:, (?:age )?[2-7]\d,| \(.?\2.?\))))"
+    r"([A-Z][a-z]+)"
+)
 _RELEASES_FOR_ORDINARY = 6
-_SURNAMES_FOR_GIVEN = 3
+_SURNAMES_FOR_GIVEN = 2
 # Not names of parties, though seldom or never in lower case.
 _TERMS = frozenset(
     "sec fda finra nasd nasdaq nyse fbi ceo cfo coo u.s. v. vs. mr. mrs. ms. dr. jr. sr. inc. inc "  # noqa: SIM905
@@ -32,6 +36,7 @@ class Lexicon:
     def __init__(self, ordinary: Iterable[str], given_names: Iterable[str]) -> None:
         self.ordinary = frozenset(ordinary)
         self.given_names = frozenset(given_names)
+        self.never_given = self.ordinary - self.given_names
         self.plain = lru_cache(maxsize=100_000)(self._plain)
 
     def _plain(self, word: str) -> str:
@@ -60,12 +65,12 @@ def train_lexicon(texts: Iterable[str], folder: Path) -> None:
     surnames = defaultdict(set)
     for text in texts:
         releases.update(set(_LOWER_CASE_WORD.findall(text)))
-        for given, surname in _NAME_WITH_INITIAL.findall(text):
+        for given, _, surname in _PERSONS_NAME.findall(text):
             surnames[given.lower()].add(surname)
     given_names = [
         word
         for word, borne in surnames.items()
-        if len(borne) >= max(_SURNAMES_FOR_GIVEN, releases[word] / 3)
+        if len(borne) >= max(_SURNAMES_FOR_GIVEN, releases[word] / 3) and word not in _TERMS
     ]
     ordinary = [word for word, count in releases.items() if count >= _RELEASES_FOR_ORDINARY]
     lists = {"ordinary": sorted(ordinary), "given_names": sorted(given_names)}

@@ -24,7 +24,7 @@ _OUTSIDE = _word_set(
     "defendant defendants relief plaintiff respondent respondents esq esq. cpa m.d. ph.d. ph.d "
     "ceo cfo coo president chairman chief officer director vice counsel controller treasurer "
     "secretary attorney attorneys professor former sec secs commission commissions complaint "
-    "no. nos. civil section sections rule rules aka a.k.a. d/b/a"
+    "no. nos. civil section sections rule rules aka a.k.a. d/b/a usdc u.s.d.c. c.a. cv cr civ. case"
 )
 _TAKES_OF = _word_set("bank university corporation company department board district bureau")
 _MAX_TOKENS = 12
@@ -35,18 +35,19 @@ Run = tuple[int, int]
 
 def find_runs(document: Document) -> list[Run]:
     """The first token of each run and the one after its last, in order."""
-    ordinary = load_lexicon().ordinary - load_lexicon().given_names
+    ordinary = load_lexicon().never_given
     words, lowers = document.words, document.lowers
     capital = [
         word != lower and _is_name_word(word) for word, lower in zip(words, lowers, strict=True)
     ]
-    # Where capitals mean nothing, an ordinary word counts only if prose capitalises it too.
+    # Where capitals mean nothing, an ordinary word counts only beside a neighbour from prose.
     in_prose = {
-        lowers[i]
+        pair
         for sentence in document.sentences
         if not sentence.is_heading
-        for i in range(sentence.first + 1, sentence.stop)
+        for i in range(sentence.first + 1, sentence.stop - 1)
         if capital[i] and not (words[i].isupper() and words[i - 1].isupper())
+        for pair in (lowers[i], (lowers[i], lowers[i + 1]) if capital[i + 1] else None)
     }
     runs: list[Run] = []
     for sentence in document.sentences:
@@ -57,20 +58,41 @@ def find_runs(document: Document) -> list[Run]:
             unmarked = sentence.is_heading or i == sentence.first or words[i].isupper()
             if lower in _OUTSIDE or lower in MONTHS:
                 capital[i] = _is_name_after_all(document, i)
-            elif unmarked and len(lower) > 1 and lower in ordinary and lower not in in_prose:
-                capital[i] = lower in LEGAL_FORMS or _follows_given_name(document, i)
+            elif unmarked and len(lower) > 1 and lower in ordinary and lower not in LEGAL_FORMS:
+                capital[i] = (
+                    tuple(lowers[i : i + 2]) in in_prose
+                    or (lowers[i - 1], lower) in in_prose
+                    or (lower in in_prose and not _touches_capital(document, i, sentence))
+                    or _completes_name(document, i)
+                )
         runs += _runs_in(document, sentence, capital)
     return runs
 
 
+def _touches_capital(document: Document, i: int, sentence: Sentence) -> bool:
+    around = document.words[max(i - 1, sentence.first) : min(i + 2, sentence.stop)]
+    return sum(word[0].isupper() for word in around) > 1
+
+
+def _completes_name(document: Document, i: int) -> bool:
+    """After a given name, before an initial, or just before "Inc."."""
+    ahead = [word for word in document.lowers[i + 1 : i + 3] if word != ","][:1]
+    return _follows_given_name(document, i) or any(
+        word in LEGAL_FORMS - {"company", "co"} or _is_initial(word) for word in ahead
+    )
+
+
+def _is_initial(word: str) -> bool:
+    return len(word) == 2 and word[1] == "." and word != "v."
+
+
 def _is_name_word(word: str) -> bool:
-    return word[0].isupper() or _CAPITALISED.match(word) is not None
+    return word[0].isupper() or (_CAPITALISED.match(word) is not None and word[:3] != "and")
 
 
 def _follows_given_name(document: Document, i: int) -> bool:
     before = document.lowers[i - 1] if i else ""
-    is_initial = len(before) == 2 and before[1] == "." and before != "v."
-    return is_initial or before in load_lexicon().given_names
+    return _is_initial(before) or before in load_lexicon().given_names
 
 
 def _is_name_after_all(document: Document, i: int) -> bool:
@@ -106,8 +128,6 @@ def _step(document: Document, i: int, sentence: Sentence, capital: list[bool]) -
         return 1
     if word == ",":
         return 2 if _is_suffix(after) and capital[i + 1] else 0
-    if word == "." and before in ("inc", "corp", "ltd", "co", "jr", "sr"):
-        return 0
     if before in GENERATIONS or (before in LEGAL_FORMS and word not in ("of", "&")):
         return 0
     if capital[i]:
@@ -129,7 +149,7 @@ def _step(document: Document, i: int, sentence: Sentence, capital: list[bool]) -
 
 
 def _is_suffix(word: str) -> bool:
-    return word in GENERATIONS or (word in LEGAL_FORMS and word not in ("company", "co"))
+    return word in GENERATIONS or (word in LEGAL_FORMS and word not in ("company", "co", "sa"))
 
 
 def _nickname(document: Document, i: int, sentence: Sentence, capital: list[bool]) -> int:

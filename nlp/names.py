@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from tippee.kb.names import company_key, words
@@ -11,6 +11,7 @@ from tippee.nlp.lexicon import load_lexicon
 from tippee.nlp.name_runs import GENERATIONS, LEGAL_FORMS, find_runs
 
 _DEFINITION = re.compile(r""",? ?\((?:the |hereinafter,? |collectively,? )?["']?""")
+_ENDS_IN_INITIAL = re.compile(r"[a-z] [A-Z]\.$")
 # Bounds the work on a document that holds thousands of namesakes.
 _MAX_NAMESAKES = 12
 
@@ -78,6 +79,16 @@ def parse_name(text: str) -> NameParts:
     return NameParts(tuple(core), initials, generation, legal, person, company_key(text))
 
 
+def looks_personal(parts: NameParts) -> bool:
+    """Whether the spelling alone shows a person's full name."""
+    lexicon = load_lexicon()
+    if not parts.may_be_person or len(parts.core) < 2:
+        return False
+    if parts.core[0] in lexicon.given_names:
+        return len(parts.core) == 2 or parts.core[-1] not in lexicon.ordinary
+    return bool(parts.initials or parts.generation) and parts.core[0] not in lexicon.ordinary
+
+
 def same_person(a: NameParts, b: NameParts) -> bool:
     """The same first and last name, and no clash of middle initials or of Jr. and Sr."""
     return (
@@ -114,16 +125,39 @@ def find_names(document: Document) -> list[Name]:
 def _mentions(document: Document) -> list[Mention]:
     runs = find_runs(document)
     text, starts, ends, lowers = document.text, document.starts, document.ends, document.lowers
-    final_words = {lowers[stop - 1] for _, stop in runs} | {lowers[first] for first, _ in runs}
+    last_words = {lowers[stop - 1] for _, stop in runs}
+    openings = {tuple(lowers[first : first + n]) for first, stop in runs for n in (1, 2)}
     found = []
     for first, stop in runs:
-        start, end, last = starts[first], ends[stop - 1], lowers[stop - 1]
-        lost_apostrophe = text[end - 1] == "s" and last[:-1] in final_words and len(last) > 2
+        start, end, stem = starts[first], ends[stop - 1], lowers[stop - 1][:-1]
+        lost_apostrophe = (
+            text[end - 1] == "s"
+            and len(stem) > 1
+            and (stem in last_words or (*lowers[first : stop - 1], stem) in openings)
+        )
         end -= lost_apostrophe
         possessive = lost_apostrophe or text[end : end + 1] == "'"
         sentence = document.sentence_at(start).index
         found.append(Mention(text[start:end], start, end, first, stop, sentence, possessive))
-    return found
+    return _with_shared_surnames(document, found)
+
+
+def _with_shared_surnames(document: Document, mentions: list[Mention]) -> list[Mention]:
+    """Writes out the surname of the first in "Ann and Carl Sample"."""
+    given_names = load_lexicon().given_names
+    surnames = {parse_name(m.text).core[-1] for m in mentions if len(parse_name(m.text).core) > 1}
+    for i in range(len(mentions) - 2, -1, -1):
+        short, full = mentions[i], mentions[i + 1]
+        if document.text[short.end : full.start] not in (" and ", " AND ", ", and ", ", "):
+            continue
+        core, parts = parse_name(short.text).core, parse_name(full.text)
+        is_given = core[0] in given_names or _ENDS_IN_INITIAL.search(short.text)
+        is_listed = full.first - short.stop > 1 or document.words[short.stop] != ","
+        continues = is_listed or full.end - full.start < len(full.text)
+        if len(core) == 1 and is_given and core[0] not in surnames and continues:
+            if parts.may_be_person and len(parts.core) > 1 and not parts.generation:
+                mentions[i] = replace(short, text=f"{short.text} {full.text.split()[-1]}")
+    return mentions
 
 
 def _definitions(document: Document, mentions: list[Mention]) -> dict[str, str]:
@@ -187,6 +221,8 @@ class _NameIndex:
             return [n for n in people if _has_given_name(n)] or people
         if parts.key in self._by_key:
             return [self._by_key[parts.key]]
+        if looks_personal(parts):
+            return []
         longer = self._by_opening.get(parts.core, [])[:_MAX_NAMESAKES]
         return sorted(longer, key=lambda name: not name.has_legal_form)[:1]
 
@@ -213,7 +249,11 @@ def _shortens_person(short: NameParts, full: NameParts) -> bool:
 
 def _is_tail(short: NameParts, full: NameParts) -> bool:
     lexicon = load_lexicon()
-    return full.core[0] in lexicon.given_names and short.core[-1] not in lexicon.ordinary
+    return (
+        len(short.core) < len(full.core)
+        and full.core[0] in lexicon.given_names
+        and short.core[-1] not in lexicon.ordinary
+    )
 
 
 def _assign(group: list[Mention], owners: list[Name]) -> None:

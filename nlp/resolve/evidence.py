@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from tippee.kb.reading import Span
 from tippee.kb.records import Release
 from tippee.kb.store import Row
-from tippee.nlp.document import Document, _sentence_bounds
+from tippee.nlp.document import Document, sentence_bounds
 from tippee.nlp.resolve.findings import Finding
 
 # Of a sentence that runs on, only this many characters are quoted on each side of the fact.
@@ -20,7 +20,7 @@ class Sentences:
     def __init__(self, release: Release) -> None:
         document = Document(release)
         self._release = release
-        spans = [document.span(*bounds) for bounds in _sentence_bounds(document.text)]
+        spans = [document.span(*bounds) for bounds in sentence_bounds(document.text)]
         self._starts = {
             part: [0, *(span.start for span in spans if span.part == part)]
             for part in ("title", "text")

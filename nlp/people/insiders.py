@@ -1,0 +1,168 @@
+"""Which of a document's names are people accused of trading on or passing the information."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from rapidfuzz.fuzz import partial_ratio, ratio
+
+from tippee.nlp.chooser import load_chooser
+from tippee.nlp.lexicon import load_lexicon
+from tippee.nlp.names import Name, looks_personal, parse_name
+from tippee.nlp.people.cast import Cast
+from tippee.nlp.people.outline import Outline, Place
+
+Row = dict[str, float]
+THRESHOLD = 0.5
+_MENTIONS_READ = 12
+_WINDOW = 8
+_LIST_UNITS = frozenset([",", "and", "<person>", "<name>", "<firm>", ";"])
+
+
+def insider_probabilities(outline: Outline) -> dict[Name, float]:
+    """A first model judges each name alone; a second also sees the verdicts on its neighbours."""
+    names = candidates(outline)
+    rows = name_features(outline, names)
+    alone = load_chooser("insider_alone").probabilities(rows)
+    rows = features_among_others(outline, names, rows, alone)
+    return dict(zip(names, load_chooser("insider").probabilities(rows), strict=True))
+
+
+def candidates(outline: Outline) -> list[Name]:
+    return [
+        name
+        for name, places in outline.places.items()
+        if name.may_be_person and outline.words[places[0].unit] != "<state>"
+    ]
+
+
+def name_features(outline: Outline, names: Sequence[Name]) -> list[Row]:
+    in_sentence = [set(outline.classes[first:stop]) - {""} for first, stop in outline.bounds]
+    overall = Counter(word_class for classes in in_sentence for word_class in classes)
+    shared = {
+        f"document {c}": overall[c] / len(in_sentence)
+        for c in ("SECRET", "FRAUD", "TIP")
+        if overall[c]
+    }
+    rows = []
+    for name in names:
+        row = _spelling_features(outline, name) | shared
+        places = outline.places[name][:_MENTIONS_READ]
+        for place in places:
+            _add_context(row, outline, place)
+        for sentence in {place.mention.sentence for place in places}:
+            for word_class in in_sentence[sentence]:
+                key = f"sentence {word_class}"
+                row[key] = row.get(key, 0) + 1 / len(places)
+            if {"SECRET", "TRADE"} <= in_sentence[sentence]:
+                row["trades on secret"] = row.get("trades on secret", 0) + 1
+        rows.append(row)
+    return rows
+
+
+def _spelling_features(outline: Outline, name: Name) -> Row:
+    lexicon, parts = load_lexicon(), parse_name(name.text)
+    document, places = outline.document, outline.places[name]
+    cores = [parse_name(place.mention.text).core for place in places]
+    respondents = (document.release.respondents or "").lower()
+    row: Row = {
+        f"words {min(len(parts.core), 4)}": 1,
+        "personal": looks_personal(parts),
+        "initial": bool(parts.initials),
+        "given name": parts.core[0] in lexicon.given_names,
+        "first is ordinary": parts.core[0] in lexicon.ordinary,
+        "last is ordinary": parts.core[-1] in lexicon.ordinary,
+        "capitals": name.text.isupper(),
+        "inner capital": not name.text.isupper() and not name.text.istitle(),
+        "letters": min(len(parts.core[-1]), 6) / 6,
+        "mentions": len(places),
+        "by surname": len(parts.core) > 1 and cores.count(parts.core[-1:]),
+        "by first word": len(parts.core) > 1 and cores.count(parts.core[:1]),
+        "defined": name.defined_as is not None,
+        "position": places[0].unit / len(outline.words),
+        "only in headings": all(document.sentences[p.mention.sentence].is_heading for p in places),
+        "respondent": parts.core[-1] in respondents,
+    }
+    for caption in outline.captions:
+        if any(caption.parties <= p.mention.start < caption.end for p in places[:_MENTIONS_READ]):
+            row["own caption" if caption.is_own else "other caption"] = 1
+    if parts.core[-1] in lexicon.ordinary:
+        row[f"last={parts.core[-1]}"] = 1
+    return {key: value for key, value in row.items() if value}
+
+
+def _add_context(row: Row, outline: Outline, place: Place) -> None:
+    words, classes, unit = outline.words, outline.classes, place.unit
+    first, stop = outline.bounds[place.mention.sentence]
+    left, right = unit - 1, unit + 1
+    while words[left] in _LIST_UNITS and unit - left < 40:
+        left -= 1
+    while words[right] in _LIST_UNITS and right - unit < 40:
+        right += 1
+    keys = [
+        f"before={words[unit - 1]}",
+        f"after={words[unit + 1]}",
+        f"before2={words[max(unit - 2, first - 1)]} {words[unit - 1]}",
+        f"after2={words[unit + 1]} {words[min(unit + 2, stop)]}",
+        f"list before={words[left]}",
+        f"list after={words[right]}",
+        f"list before2={words[max(left - 1, first - 1)]} {words[left]}",
+        f"list after2={words[right]} {words[min(right + 1, stop)]}",
+        f"follows {classes[left]}",
+        f"precedes {classes[right]}",
+    ]
+    keys += [f"left={word}" for word in words[max(first, left - 4) : left]]
+    keys += [f"right={word}" for word in words[right + 1 : min(stop, right + _WINDOW)]]
+    keys += [f"near {c}" for c in classes[max(first, left - 5) : min(stop, right + _WINDOW)] if c]
+    row.update(dict.fromkeys(keys, 1))
+
+
+def features_among_others(
+    outline: Outline, names: Sequence[Name], rows: Sequence[Row], alone: Sequence[float]
+) -> list[Row]:
+    """What a name's lists, clauses and namesakes add to the first verdict."""
+    verdict = dict(zip(names, alone, strict=True))
+    found = {
+        name: {key: value for key, value in row.items() if "=" not in key} | {"alone": logit(p)}
+        for name, row, p in zip(names, rows, alone, strict=True)
+    }
+    likely = [name for name in names if verdict[name] > 0.03]
+    cast = Cast(outline, likely)
+    for group in cast.groups:
+        verb = cast.verb_after(group.last)
+        for name in group.names:
+            row = found[name]
+            if others := [verdict[other] for other in group.names if other is not name]:
+                row["best listed"] = max(row.get("best listed", 0), *others)
+                row["worst listed"] = max(row.get("worst listed", 0), 1 - min(others))
+            if verb:
+                row[f"verb={outline.words[verb]}"] = 1
+    for unit, word_class in enumerate(outline.classes):
+        if word_class and (subject := cast.stated_subject_at(unit)):
+            for name in subject.names:
+                found[name][f"does {word_class}"] = found[name].get(f"does {word_class}", 0) + 1
+    _add_rivals(found, verdict, likely)
+    return list(found.values())
+
+
+def _add_rivals(found: dict[Name, Row], verdict: dict[Name, float], likely: list[Name]) -> None:
+    ranked = sorted(likely, key=lambda name: -verdict[name])[:40]
+    for name in ranked:
+        row, others = found[name], [other for other in ranked if other is not name]
+        row["other insiders"] = sum(verdict[other] for other in others)
+        row["rank"] = ranked.index(name)
+        for key in ("does TRADE", "does SECRET", "trades on secret"):
+            row[f"others {key}"] = max((found[other].get(key, 0) for other in others), default=0)
+        # A misspelling or a nickname of someone who is already counted.
+        better = [
+            other.text.lower() for other in others if verdict[other] > max(verdict[name], 0.5)
+        ]
+        row["like another"] = max((ratio(name.text.lower(), b) for b in better), default=0) / 100
+        row["part of another"] = (
+            max((partial_ratio(name.text.lower(), b) for b in better), default=0) / 100
+        )
+
+
+def logit(probability: float) -> float:
+    clipped = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(clipped / (1 - clipped))

@@ -1,0 +1,111 @@
+"""A document as a row of units, in which a whole name is one unit."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+
+from tippee.kb.reading import Span
+from tippee.nlp.document import Document
+from tippee.nlp.lexicon import load_lexicon
+from tippee.nlp.matter import Caption, find_captions
+from tippee.nlp.names import Mention, Name, looks_personal, parse_name
+from tippee.nlp.people.vocabulary import WORD_CLASS
+from tippee.nlp.places import is_state
+
+END = "<end>"
+_SKIPPED = frozenset(['"', "-", "'", "mr.", "ms.", "mrs.", "dr.", "messrs."])
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a name stands among the units."""
+
+    unit: int
+    mention: Mention
+
+
+class Outline:
+    """Parallel lists, an entry for each unit. `END` stands before and after every sentence."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.captions: list[Caption] = find_captions(document)
+        self.words = [END]
+        self.tokens = [0]
+        self.names: dict[int, Name] = {}
+        self.places: dict[Name, list[Place]] = defaultdict(list)
+        # The first unit of each sentence and the `END` that closes it.
+        self.bounds: list[tuple[int, int]] = []
+        self._read_units()
+        self.classes = [WORD_CLASS.get(word, "") for word in self.words]
+        self._firsts = [first for first, _ in self.bounds]
+
+    def sentence_of(self, unit: int) -> int:
+        return max(bisect_right(self._firsts, unit) - 1, 0)
+
+    def unit_at(self, offset: int) -> int:
+        return bisect_right(self.tokens, self.document.token_at(offset)) - 1
+
+    def offset(self, unit: int) -> int:
+        return self.document.starts[self.tokens[unit]]
+
+    def bounds_in_text(self, first: int, last: int) -> tuple[int, int]:
+        """The characters of units `first` to `last`, both included."""
+        name = self.names.get(last)
+        ends = [p.mention.end for p in self.places[name] if p.unit == last] if name else []
+        return self.offset(first), ends[0] if ends else self.document.ends[self.tokens[last]]
+
+    def span(self, first: int, last: int) -> Span:
+        return self.document.span(*self.bounds_in_text(min(first, last), max(first, last)))
+
+    def _read_units(self) -> None:
+        document, words, tokens = self.document, self.words, self.tokens
+        plain = document.plain
+        kinds = {name: kind for name in document.names if (kind := _kind(name))}
+        starts = {m.first: (name, m) for name in kinds for m in name.mentions}
+        for sentence in document.sentences:
+            first, resume = len(words), 0
+            for i in range(sentence.first, sentence.stop):
+                if i < resume or plain[i] in _SKIPPED:
+                    continue
+                if i not in starts:
+                    words.append(plain[i])
+                    tokens.append(i)
+                    continue
+                name, mention = starts[i]
+                resume = mention.stop
+                if words[-1] == "(" and self.names.get(len(words) - 2) is name:
+                    resume = self._drop_definition(resume)
+                    continue
+                self.names[len(words)] = name
+                self.places[name].append(Place(len(words), mention))
+                words.append(kinds[name])
+                tokens.append(i)
+                if mention.possessive and plain[resume : resume + 1] != ["'s"]:
+                    words.append("'s")
+                    tokens.append(resume - 1)
+            self.bounds.append((first, len(words)))
+            words.append(END)
+            tokens.append(sentence.stop - 1)
+
+    def _drop_definition(self, token: int) -> int:
+        """Leaves out the ("Example") after a name, and gives the token to go on from."""
+        self.words.pop()
+        self.tokens.pop()
+        ahead = self.document.words[token : token + 8]
+        return token + ahead.index(")") + 1 if ")" in ahead else token
+
+
+def _kind(name: Name) -> str | None:
+    """None for what is only ordinary words in capitals, such as "Final Judgment"."""
+    parts = parse_name(name.text)
+    if parts.has_legal_form:
+        return "<firm>"
+    if looks_personal(parts):
+        return "<person>"
+    if is_state(name.text):
+        return "<state>"
+    ordinary = load_lexicon().never_given
+    if all(word in ordinary for word in parts.core) and not (name.defined_as or parts.initials):
+        return None
+    return "<name>"

@@ -1,0 +1,55 @@
+"""Read releases: classify each one, and extract the facts of those about insider trading."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from tippee.kb.reading import Fact, Party, Reading
+from tippee.kb.records import Release
+from tippee.nlp.classifier import THRESHOLD, insider_probability
+from tippee.nlp.document import Document
+from tippee.nlp.events import find_events
+from tippee.nlp.gain import find_gain
+from tippee.nlp.matter import find_cites, find_dockets, find_release_date
+from tippee.nlp.people.cast import Cast
+from tippee.nlp.people.insiders import insider_probabilities
+from tippee.nlp.people.outline import Outline
+from tippee.nlp.people.tips import find_tips
+
+_BATCH = 128
+
+
+def read_releases(releases: Iterable[Release]) -> Iterator[Reading]:
+    """One reading for each release, in order. Each depends on its own release alone."""
+    remaining = iter(releases)
+    while batch := list(islice(remaining, _BATCH)):
+        for release, probability in zip(batch, insider_probability(batch).tolist(), strict=True):
+            if probability >= THRESHOLD:
+                yield read_case(release, probability)
+            else:
+                date, cites = find_release_date(release), find_cites(release)
+                yield Reading(release.number, False, probability, date, cites=cites)
+
+
+def read_case(release: Release, probability: float = 1.0) -> Reading:
+    """Everything that a release about insider trading says."""
+    document = Document(release)
+    outline = Outline(document)
+    insiders = {n: p for n, p in insider_probabilities(outline).items() if p >= 0.5}
+    spans = {name: document.span(name.fullest.start, name.fullest.end) for name in insiders}
+    return Reading(
+        release.number,
+        True,
+        probability,
+        date=find_release_date(release),
+        dockets=find_dockets(document, outline.captions),
+        cites=find_cites(release),
+        parties=tuple(
+            Party(
+                Fact(n.text, spans[n], p), True, "defendant", Fact(True, spans[n], p), n.spellings
+            )
+            for n, p in insiders.items()
+        ),
+        tips=find_tips(Cast(outline, insiders), insiders),
+        events=find_events(document),
+        gain_usd=find_gain(document),
+    )
