@@ -55,7 +55,7 @@ def load_tree(store: Store, variant: str) -> list[TreeNode]:
 
 def walk(nodes: Sequence[TreeNode], counts: Mapping[str, int]) -> list[Step]:
     """The steps from the root to a leaf, for a document with these word counts."""
-    steps = []
+    steps: list[Step] = []
     following = 0 if nodes else None
     while following is not None:
         node = nodes[following]

@@ -1,7 +1,7 @@
 """Turn a document into numbered words and word pairs, seen in five views.
 
 A long release may give insider trading one sentence, and "insider" often means only a company's
-officers. So the opening, and what stands near a cue word, each count as much as the whole.
+officers. So the opening, and what stands near a cue word, are weighed apart from the whole.
 """
 
 import re
@@ -18,6 +18,8 @@ _CUE = re.compile(r"insider|nonpublic|tipp|tips?$|inside$|confidential|14e")
 _OPENING_WORDS = 100
 _WORDS_AROUND_CUE = 20
 _PAIRS_AROUND_CUE = 6
+# The pairs around a cue are few, and at full length would drown the rest.
+_VIEW_LENGTHS = np.array([1, 1, 1, 1, 0.5])
 
 
 class Vocabulary:
@@ -48,12 +50,12 @@ class Vocabulary:
     def values(
         self, release: Release, kept: NDArray[np.int64]
     ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        """Which of the sorted features `kept` occur, and values that give each view length 1."""
+        """Which of the sorted features `kept` occur, and values that give each view its length."""
         found = self.features(release)
         columns = np.searchsorted(kept[:-1], found)
         columns = columns[kept[columns] == found]
         views = kept[columns] // self._view_size
-        return columns, 1 / np.sqrt(np.bincount(views)[views])
+        return columns, _VIEW_LENGTHS[views] / np.sqrt(np.bincount(views)[views])
 
     @property
     def _view_size(self) -> int:
@@ -62,4 +64,4 @@ class Vocabulary:
 
 def _near(is_cue: NDArray[np.bool_], reach: int) -> NDArray[np.intp]:
     positions = np.flatnonzero(is_cue)[:, None] + np.arange(-reach, reach + 1)
-    return np.clip(positions, 0, len(is_cue) - 1).ravel()
+    return np.ravel(positions.clip(0, len(is_cue) - 1))

@@ -19,17 +19,20 @@ THRESHOLD = 0.5
 
 @dataclass(frozen=True)
 class Classifier:
+    """`weights` and `biases` have one row for litigation releases, then one for all else."""
+
     vocabulary: Vocabulary
     features: NDArray[np.int64]
     weights: NDArray[np.float32]
-    bias: float
+    biases: NDArray[np.float64]
 
     def probability(self, releases: Sequence[Release]) -> NDArray[np.float64]:
-        scores = np.full(len(releases), self.bias)
+        scores = np.zeros(len(releases))
         for i, release in enumerate(releases):
             columns, values = self.vocabulary.values(release, self.features)
-            scores[i] += (self.weights[columns] * values).sum()
-        return 1 / (1 + np.exp(-scores))
+            row = 0 if _is_litigation_release(release) else 1
+            scores[i] = self.biases[row] + (self.weights[row, columns] * values).sum()
+        return np.reciprocal(1 + np.exp(-scores))
 
     def save(self, path: Path) -> None:
         np.savez_compressed(
@@ -37,14 +40,14 @@ class Classifier:
             words=list(self.vocabulary.numbers),
             features=self.features,
             weights=self.weights,
-            bias=self.bias,
+            biases=self.biases,
         )
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
             vocabulary = Vocabulary(saved["words"].tolist())
-            return cls(vocabulary, saved["features"], saved["weights"], float(saved["bias"]))
+            return cls(vocabulary, saved["features"], saved["weights"], saved["biases"])
 
 
 def insider_probability(releases: Sequence[Release]) -> NDArray[np.float64]:
@@ -59,3 +62,8 @@ def load_classifier() -> Classifier:
 @cache
 def _loaded(folder: Path) -> Classifier:
     return Classifier.load(folder / MODEL_FILE)
+
+
+def _is_litigation_release(release: Release) -> bool:
+    heading = f"{release.title} {release.text[:500]}"
+    return release.number.startswith("LR-") or "litigation release" in heading.lower()

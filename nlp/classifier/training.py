@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,7 +62,7 @@ def fit(
         raise TippeeError(
             f"Training needs at least {_FOLDS} labelled insider cases and {_FOLDS} other releases."
         )
-    real = slice(len(releases))
+    real = len(releases)
     news, news_labels = _invented_news()
     releases, labels = [*releases, *news], np.append(labels, news_labels)
     vocabulary = Vocabulary(_ordinary_words(releases))
@@ -74,15 +75,30 @@ def fit(
         shape=(len(releases), len(features)),
     )
 
+    # News helps with news, but costs accuracy on releases, so each gets its own weights.
+    fits = [_calibrated(matrix[:rows], labels[:rows], real) for rows in (real, len(labels))]
+    weights = np.array([each.weights for each in fits], dtype=np.float32)
+    biases = np.array([each.bias for each in fits])
+    return Classifier(vocabulary, features, weights, biases), fits[0].unseen
+
+
+class _Fit(NamedTuple):
+    weights: NDArray[np.float64]
+    bias: float
+    unseen: NDArray[np.float64]
+
+
+def _calibrated(matrix: csr_matrix, labels: NDArray[np.bool_], real: int) -> _Fit:
+    """A logistic regression, rescaled by how it does on the first `real` rows when held out."""
     model = LogisticRegression(C=100, solver="liblinear", dual=True, max_iter=1000, random_state=0)
     # Unshuffled folds are stretches of time, which keeps most of a case's releases together.
     scores = cross_val_predict(model, matrix, labels, cv=_FOLDS, method="decision_function")
-    calibration = LogisticRegression().fit(scores[real, None], labels[real])
+    scores = scores[:real, None]
+    calibration = LogisticRegression().fit(scores, labels[:real])
     slope, shift = calibration.coef_.item(), calibration.intercept_.item()
     model.fit(matrix, labels)
-    weights = (slope * model.coef_[0]).astype(np.float32)
-    classifier = Classifier(vocabulary, features, weights, slope * model.intercept_.item() + shift)
-    return classifier, calibration.predict_proba(scores[real, None])[:, 1]
+    bias = slope * model.intercept_.item() + shift
+    return _Fit(slope * model.coef_[0], bias, calibration.predict_proba(scores)[:, 1])
 
 
 def _presumed(release: Release) -> bool:
@@ -92,12 +108,16 @@ def _presumed(release: Release) -> bool:
 def _invented_news() -> tuple[list[Release], list[bool]]:
     """Model-written stories. No release is about a bill, a bid or an "industry insider"."""
     lines = Path(__file__).with_name("invented_news.jsonl").read_text("utf-8").splitlines()
-    # Each is repeated until its words are common enough to be features.
-    stories = [json.loads(line) for line in lines] * _FEWEST_RELEASES
-    return (
-        [Release("", story["text"], story["title"]) for story in stories],
-        [story["insider_trading"] for story in stories],
-    )
+    examples = []
+    for story in map(json.loads, lines):
+        title, text, label = story["title"], story["text"], story["insider_trading"]
+        # Repeated until its words are common enough to be features.
+        tellings = [f"{title}\n{text}"] * _FEWEST_RELEASES + [text]
+        if not label:
+            # If the whole accuses no one, neither does any part.
+            tellings += [title, *text.split(". ")]
+        examples += [(Release("", telling), label) for telling in tellings]
+    return [release for release, _ in examples], [label for _, label in examples]
 
 
 def _ordinary_words(releases: Sequence[Release]) -> list[str]:

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -46,24 +46,22 @@ def spark_session(master: str) -> Iterator["SparkSession"]:
     from pyspark.errors import PySparkException
     from pyspark.sql import SparkSession
 
-    with ExitStack() as started:
-        session, log = SparkSession.getActiveSession(), None
+    running = SparkSession.getActiveSession()
+    if running and running.sparkContext.master != master:
+        raise TippeeError(f"Spark is already running, on {running.sparkContext.master}.")
+    with tempfile.NamedTemporaryFile(prefix="tippee-spark-", suffix=".log", delete=False) as log:
+        failed = False
         try:
-            if session is None:
-                descriptor, name = tempfile.mkstemp(".log", "tippee-spark-")
-                log = Path(name)
-                started.callback(lambda: log and log.unlink())
-                note(f"Starting Spark on {master}")
-                output = started.enter_context(os.fdopen(descriptor, "wb"))
-                session = started.enter_context(_new_session(master, output))
-            elif session.sparkContext.master != master:
-                raise TippeeError(f"Spark is already running on {session.sparkContext.master}.")
-            _check_executors(session)
-            yield session
+            with nullcontext(running) if running else _new_session(master, log) as session:
+                _check_executors(session)
+                yield session
         except (Py4JError, PySparkException) as error:
-            # The log outlives a failure.
-            kept, log = log, None
-            raise TippeeError(_cause(error) + (f" See {kept}." if kept else "")) from error
+            failed = running is None
+            raise TippeeError(_cause(error) + f" Its log is {log.name}." * failed) from error
+        finally:
+            if not failed:
+                log.close()
+                Path(log.name).unlink()
 
 
 def _check_requirements(master: str) -> None:
@@ -85,19 +83,15 @@ def _new_session(master: str, log: IO[bytes]) -> Iterator["SparkSession"]:
     from pyspark.java_gateway import launch_gateway
     from pyspark.sql import SparkSession
 
+    note(f"Starting Spark on {master}")
     defaults = {"PYSPARK_PYTHON": sys.executable}
     if master.startswith("local"):
-        defaults |= {
-            # Work on one machine opens no port to the network.
-            "SPARK_LOCAL_IP": "127.0.0.1",
-            # local-cluster needs these two to launch its executors.
-            "SPARK_HOME": str(Path(pyspark.__file__).parent),
-            "SPARK_SCALA_VERSION": "2.13",
-        }
+        # Work on one machine opens no port to the network.
+        defaults["SPARK_LOCAL_IP"] = "127.0.0.1"
     settings = pyspark.SparkConf(loadDefaults=False).setAll([*_SETTINGS.items()]).setMaster(master)
     with _environment(defaults):
         # Starting Java here is the only way to keep all that it prints off the screen.
-        gateway = launch_gateway(settings, {"stdout": log, "stderr": log})
+        gateway = launch_gateway(settings, {"stdout": log, "stderr": log})  # type: ignore[no-untyped-call, unused-ignore]
         try:
             with pyspark.SparkContext(gateway=gateway) as context, SparkSession(context) as session:
                 yield session
