@@ -4,7 +4,7 @@ from tippee.ingest.files import BadFile
 from tippee.ingest.tables import Table
 from tippee.kb.corrections import Correction, load_corrections, store_corrections
 from tippee.kb.progress import note
-from tippee.kb.store import Store
+from tippee.kb.store import Row, Store
 
 _OPTIONAL = ("subject", "other", "other_release", "field", "value", "note")
 
@@ -21,7 +21,8 @@ def import_corrections(store: Store, table: Table) -> int:
     known = {correction.id for correction in load_corrections(store)}
     corrections = []
     for line in table.cells.index:
-        correction = Correction(**{name: cells[line] or None for name, cells in columns.items()})
+        row: Row = {name: cells[line] or None for name, cells in columns.items()}
+        correction = Correction(**row)
         try:
             correction.check()
         except ValueError as problem:

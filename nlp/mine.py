@@ -27,11 +27,10 @@ def mine(store: Store, spark: str | None = None) -> Summary:
     models = model_version()
 
     def work(run_id: int) -> Summary:
-        read = _read_new(store, models, spark)
-        if store.value("SELECT 1 FROM releases"):
-            from tippee.nlp.resolve.stage import resolve_store
+        from tippee.nlp.resolve.stage import resolve_store
 
-            resolve_store(store)
+        read = _read_new(store, models, spark)
+        resolve_store(store)
         return _summary(store, read)
 
     summary = run_stage(store, "mine", {"models": models}, work, depends_on=_READS)

@@ -1,7 +1,6 @@
 """Commands that read releases: into the knowledge base, or straight to the screen."""
 
 import json
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,8 +11,6 @@ from tippee.app.commands.explaining import spark_option
 
 if TYPE_CHECKING:
     from tippee.ingest.files import TableOptions
-
-_BATCH = 100
 
 
 @click.command()
@@ -49,10 +46,8 @@ def extract(paths: tuple[Path, ...], table_options: "TableOptions") -> None:
     from tippee.kb.reading import label_record
     from tippee.nlp.read import read_releases
 
-    documents = iter(read_documents(paths, table_options))
-    while batch := list(islice(documents, _BATCH)):
-        for reading in read_releases(batch):
-            click.echo(json.dumps(label_record(reading)))
+    for reading in read_releases(read_documents(paths, table_options)):
+        click.echo(json.dumps(label_record(reading)))
 
 
 COMMANDS: list[click.Command] = [mine, extract]

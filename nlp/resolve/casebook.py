@@ -75,9 +75,9 @@ class _Book:
         self._parts: dict[str, list[CaseParty]] = defaultdict(list)
 
     def add_case(self, file: CaseFile, releases: dict[str, Release]) -> None:
-        case_id = file.case.row["id"]
+        case_id: str = file.case.row["id"]
         self._case_of |= dict.fromkeys(releases, case_id)
-        traded = {}
+        traded: dict[str, str] = {}
         for event in file.events:
             self.companies.link_event(event, releases, file.case.row)
             event.row["id"] = self._ids.new(case_id, slug(event.names[0]), "news")

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from tippee.kb.names import company_key, ticker_key
+from tippee.kb.names import company_key
 from tippee.kb.records import Release
 from tippee.kb.store import Row
-from tippee.nlp.resolve.events import CaseEvent, qualify_dates
+from tippee.nlp.resolve.events import DATES, CaseEvent, qualify_dates
 from tippee.nlp.resolve.findings import fullest
 from tippee.nlp.resolve.linking import Link, Sought, link_company, link_firm, other_name
 from tippee.nlp.resolve.market import Listed, Market
@@ -28,12 +28,11 @@ class Companies:
         company = row.pop("company")
         renamed = "company" in event.corrected
         names = [company] if renamed else _full_names(event.names)
-        dates = (row["announced"], row["first_trade"], row["learned"], told["first_date"])
         sought = Sought(
             names=names,
-            when=next(filter(None, dates), None),
-            told=told["last_date"],
-            announced=row["announced"],
+            **{name: row[name] for name in ("kind", *DATES)},
+            first_told=told["first_date"],
+            last_told=told["last_date"],
             ticker=None if renamed and "ticker" not in event.corrected else row["ticker"],
             other_names=[] if renamed else _other_names(event, releases),
         )
@@ -41,8 +40,8 @@ class Companies:
         if "ticker" in event.corrected:
             link = Link(link.company if row["ticker"] else None, row["ticker"], "corrected")
         company_id = self._add(link.company, [company] if renamed else event.names)
-        if sought.ticker and link.ticker == ticker_key(sought.ticker):
-            self._tickers[company_id].add(link.ticker)
+        if link.ticker == sought.symbol:
+            self._tickers[company_id].add(sought.symbol)
         row |= {"company_id": company_id, "ticker": link.ticker, "ticker_basis": link.basis}
         if link.ticker and (row["announced"] or "announced" not in event.corrected):
             stated = (row["kind"], row["announced"], row["first_trade"])

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
-from tippee.kb.names import company_key, company_words, legal_form, ticker_key
-from tippee.nlp.resolve.market import Held, Listed, Market
-from tippee.nlp.resolve.news_days import reacted
+from tippee.kb.names import legal_form, ticker_key
+from tippee.nlp.resolve.market import Held, Listed, Market, resemble
+from tippee.nlp.resolve.news_days import infer_news_day, reacted
+from tippee.nlp.resolve.timeline import first_day
 
 _RENAMING = re.compile(
     r"[\s,(]{1,40}(?:\([^()]{1,40}\)[\s,(]{1,40})?(?:(?:which|that)\s+(?:is|was|has)\s+)?"
@@ -14,18 +16,34 @@ _RENAMING = re.compile(
     r"|(?:later\s+|since\s+)?(?:been\s+)?(?:renamed|changed\s+its\s+name\s+to)\s+|[fn]/k/a\s+)"
     r"((?:[A-Z][\w&.'’-]{0,30},?\s{1,40}){0,5}[A-Z][\w&.'’-]{0,30})"
 )
+# Nasdaq's fifth letter Q marks a bankruptcy, which lists keep as the company's last ticker.
+_BANKRUPT = re.compile(r"[A-Z]{4}Q")
+_TAKEOVER_CLOSES_WITHIN = timedelta(730)
+_REUSED = "another company has had the ticker"
 
 
 @dataclass(frozen=True)
 class Sought:
-    """What a case says of a traded company. The news fell at `when`, and before `told`."""
+    """What a case says of a traded company. `first_told` and `last_told` date its releases."""
 
     names: Sequence[str]
-    when: str | None = None
-    told: str | None = None
+    kind: str = "unknown"
     announced: str | None = None
+    first_trade: str | None = None
+    learned: str | None = None
+    first_told: str | None = None
+    last_told: str | None = None
     ticker: str | None = None
     other_names: Sequence[str] = ()
+
+    @property
+    def when(self) -> str:
+        """The time of the news, as nearly as it is known; empty if not at all."""
+        return self.announced or self.first_trade or self.learned or self.first_told or ""
+
+    @property
+    def symbol(self) -> str:
+        return ticker_key(self.ticker or "")
 
 
 @dataclass(frozen=True)
@@ -44,30 +62,31 @@ def other_name(text: str, end: int) -> str | None:
 
 
 def link_company(market: Market, sought: Sought) -> Link:
-    by_name = _by_names(market, sought, sought.names, "listed name")
-    if not by_name.ticker and sought.other_names:
+    """By name, by another name in the text, by the text's ticker, and last by a similar name."""
+    link = _by_names(market, sought, sought.names, "listed name")
+    if not link.ticker and sought.other_names:
         renamed = _by_names(market, sought, sought.other_names, "other name in the text")
-        by_name = renamed if renamed.company else by_name
-    stated = sought.ticker and ticker_key(sought.ticker)
-    if not stated or stated == by_name.ticker:
-        return by_name
-    by_ticker = _by_ticker(market, sought, stated, by_name.company)
-    # A company's bars are all filed under its latest ticker, whatever it had at the time.
-    filed = by_name.ticker and sought.when and market.covers(by_name.ticker, sought.when)
-    if filed and not market.covers(stated, sought.when or ""):
-        return by_name
-    return by_name if by_name.ticker and not by_ticker.ticker else by_ticker
+        link = renamed if renamed.company else link
+    if sought.symbol and sought.symbol != link.ticker:
+        stated = _by_ticker(market, sought, link.company)
+        # Vendors file all of a company's bars under its latest ticker.
+        filed = market.covers(link.ticker, sought.when) > market.covers(stated.ticker, sought.when)
+        link = link if link.ticker and (filed or not stated.ticker) else stated
+    if not link.ticker:
+        return _by_similar_name(market, sought) or link
+    if market.covers(link.ticker, sought.when):
+        return link
+    return Link(link.company, link.ticker, f"{link.basis}, with no bars to check it by")
 
 
 def link_firm(market: Market, name: str, when: str | None) -> Listed | None:
     """The one listed company with this name and legal form. Most charged firms are private."""
-    found = {
+    return _only(
         company
         for company, held in market.named(name)
         if legal_form(name) and legal_form(name) == legal_form(held.value)
-        if not when or held.during(_year_before(when), when)
-    }
-    return _only(found)
+        if not when or (held.during(_year_before(when), when) and company.registered_by(when))
+    )
 
 
 def _by_names(market: Market, sought: Sought, names: Sequence[str], basis: str) -> Link:
@@ -76,32 +95,36 @@ def _by_names(market: Market, sought: Sought, names: Sequence[str], basis: str) 
         (company, held)
         for name in names
         for company, held in market.named(name)
-        if not when or held.during(_year_before(when), sought.told or "9999")
+        # A release may use the name that the company took after the news.
+        if held.during(_year_before(when), sought.last_told or "9999")
+        if company.registered_by(when) or any(market.covers(t.value, when) for t in company.tickers)
     ]
     if not matches:
-        return Link(None, None, "not linked: no listed company has the name")
+        return _refused(None, "no listed company had the name")
+    # A company that is bought often lives on in the lists as an LLC.
     forms = set(map(legal_form, names)) - {None}
-    alike = {c for c, held in matches if not forms or legal_form(held.value) in {None, *forms}}
-    usable, refusals = [], []
-    for company in dict.fromkeys(company for company, _ in matches):
-        for ticker in company.tickers:
-            if refusal := _refusal(market, sought, company, ticker, company in alike):
-                refusals.append(refusal)
-            else:
-                usable.append((company, ticker))
+    alike = {
+        c for c, held in matches if not forms or legal_form(held.value) in {None, "llc", *forms}
+    }
+    refusals = {
+        (company, ticker): _refusal(market, sought, company, ticker, company in alike)
+        for company, _ in matches
+        for ticker in company.tickers
+    }
+
+    def strength(company: Listed, ticker: Held) -> tuple[bool, ...]:
+        symbol = ticker.value
+        return symbol == sought.symbol, ticker.dated, market.covers(symbol, when), company in alike
+
+    usable = {pair: strength(*pair) for pair, refusal in refusals.items() if not refusal}
     if not usable:
-        # Undated tickers that all fail suggest a later company of the same name.
-        sure = _only(c for c in alike if all(ticker.dated for ticker in c.tickers))
-        return Link(sure, None, f"not linked: {min(refusals, default='the company has no ticker')}")
-
-    def strength(pair: tuple[Listed, Held]) -> tuple[bool, ...]:
-        company, ticker = pair
-        stated = ticker.value == ticker_key(sought.ticker or "")
-        return stated, ticker.dated, market.covers(ticker.value, when or ""), company in alike
-
-    best = [pair for pair in usable if strength(pair) == max(map(strength, usable))]
-    if len({company.cik for company, _ in best} - {None}) > 1:
-        return Link(None, None, "not linked: several listed companies have the name")
+        return _refused(_only(alike), min(refusals.values(), default="the company has no ticker"))
+    best = [pair for pair in usable if usable[pair] == max(usable.values())]
+    # With nothing to favour one, a company whose ticker was refused may still be the one meant.
+    favoured = any(max(usable.values())[:3])
+    contenders = best if favoured else [pair for pair in refusals if pair[1].during(when)]
+    if len({company.cik for company, _ in contenders} - {None}) > 1:
+        return _refused(None, "several listed companies had the name")
     # Preferred shares and warrants add letters to the common share's ticker.
     company, ticker = min(best, key=lambda p: (len(p[1].value), p[1].value, not p[0].cik, p[0].id))
     return Link(company, ticker.value, basis)
@@ -110,72 +133,80 @@ def _by_names(market: Market, sought: Sought, names: Sequence[str], basis: str) 
 def _refusal(market: Market, sought: Sought, company: Listed, ticker: Held, alike: bool) -> str:
     """Why this ticker cannot be taken as the company's at the time; empty if it can."""
     when, symbol = sought.when, ticker.value
-    if when and not ticker.during(when):
+    stated, seen = symbol == sought.symbol, reacted(market, symbol, sought.kind, sought.announced)
+    if not ticker.during(when):
         return "the company did not have its ticker then"
-    confirmed = symbol == ticker_key(sought.ticker or "")
-    if not (confirmed or alike or reacted(market, symbol, sought.announced)):
+    if not (alike or stated or seen):
         return "the listed company's legal form differs"
     if when and ticker.dated:
         return ""
-    rivals = _rivals(market, symbol, company, when)
-    if any(held.dated for held in rivals) or (
-        rivals and not reacted(market, symbol, sought.announced)
-    ):
-        return "another company has had the ticker"
-    if (
-        when
-        and not confirmed
-        and symbol in market.series
-        and not market.series[symbol].during("", when)
-    ):
+    rivals = [
+        held
+        for other, held in market.holders(symbol)
+        if other is not company and held.during(when) and not resemble(other.name, company.name)
+    ]
+    if any(held.dated or not seen for held in rivals):
+        return _REUSED
+    if _BANKRUPT.fullmatch(symbol) and not (stated or market.covers(symbol, when)):
+        return "the list has only the ticker of its bankruptcy"
+    return "" if seen else _doubt_of_bars(market, sought, symbol)
+
+
+def _doubt_of_bars(market: Market, sought: Sought, symbol: str) -> str:
+    """Why the bars under a ticker may be a later owner's, though the list names this company."""
+    series, when = market.series.get(symbol), sought.when
+    if not (series and when):
+        return ""
+    if not series.during("", when):
         return "the ticker's bars begin later, so it may be reused"
+    outlived = str(first_day(when) + _TAKEOVER_CLOSES_WITHIN) < (series.until or "")
+    stated = (sought.kind, sought.announced, sought.first_trade)
+    if sought.kind == "merger" and outlived and not infer_news_day(market, symbol, *stated):
+        return "the ticker's bars show no takeover and go on for years, so it may be reused"
     return ""
 
 
-def _rivals(market: Market, symbol: str, company: Listed, when: str | None) -> list[Held]:
-    """Other companies' holdings of the ticker that may have included that time."""
-    return [
-        held
-        for other, held in market.holders(symbol)
-        if other is not company and (not when or held.during(when))
-        if not _resemble([other.name], [company.name])
-    ]
-
-
-def _by_ticker(market: Market, sought: Sought, symbol: str, named: Listed | None) -> Link:
-    """The text's own ticker links unless it leads to another company's bars."""
-    basis, when = "ticker in the text", sought.when
+def _by_ticker(market: Market, sought: Sought, named: Listed | None) -> Link:
+    """The text's own ticker links unless it may lead to another company's bars."""
+    basis, symbol = "ticker in the text", sought.symbol
     holders = market.holders(symbol)
-    current = [(company, held) for company, held in holders if not when or held.during(when)]
-    names = [*sought.names, *sought.other_names]
+    current = [company for company, held in holders if held.during(sought.when)]
     same = [
-        c
-        for c, _ in current
-        if c is named or _resemble(names, [c.name, *(n.value for n in c.names)])
-    ]
-    if same and (named in same or not when or _existed(market, symbol, when)):
-        return Link(named if named in same else _only(same), symbol, basis)
-    if reacted(market, symbol, sought.announced):
-        return Link(
-            named or _only(c for c, _ in current), symbol, f"{basis}, borne out by the bars"
+        company
+        for company in current
+        if any(
+            resemble(ours, theirs.value)
+            for ours in (*sought.names, *sought.other_names)
+            for theirs in company.names
         )
-    if holders or (when and not _existed(market, symbol, when)):
-        return Link(named, None, "not linked: another company has had the ticker")
-    return Link(named, symbol, basis)
+    ]
+    if reacted(market, symbol, sought.kind, sought.announced):
+        return Link(_only(same) or named, symbol, f"{basis}, borne out by the bars")
+    if holders and (not same or len(same) < len(current)):
+        return _refused(named, _REUSED)
+    if doubt := _doubt_of_bars(market, sought, symbol):
+        return _refused(named, doubt)
+    return Link(_only(same) or named, symbol, basis)
 
 
-def _existed(market: Market, symbol: str, when: str) -> bool:
-    return symbol not in market.series or market.series[symbol].during("", when)
+def _by_similar_name(market: Market, sought: Sought) -> Link | None:
+    """A shortened, misspelt or abbreviated name links only where the bars show the news."""
+    found = {
+        (company, ticker.value)
+        for name in sought.names
+        for company in market.similar(name)
+        for ticker in company.tickers
+        if ticker.during(sought.when)
+        and reacted(market, ticker.value, sought.kind, sought.announced)
+    }
+    if len({ticker for _, ticker in found}) != 1:
+        return None
+    company = _only(company for company, _ in found)
+    return Link(company, found.pop()[1], "similar name, borne out by the bars")
 
 
-def _resemble(names: Sequence[str], others: Sequence[str]) -> bool:
-    """Whether one name begins with the other, as when a company drops "Systems"."""
-    for name in names:
-        for other in others:
-            short, long = sorted((company_words(name), company_words(other)), key=len)
-            if long[: len(short)] == short or company_key(name) == company_key(other):
-                return True
-    return False
+def _refused(company: Listed | None, reason: str) -> Link:
+    return Link(company, None, f"not linked: {reason}")
 
 
 def _only(companies: Iterable[Listed]) -> Listed | None:
@@ -186,4 +217,4 @@ def _only(companies: Iterable[Listed]) -> Listed | None:
 
 
 def _year_before(when: str) -> str:
-    return str(int(when[:4]) - 1)
+    return str(int(when[:4]) - 1) if when else ""

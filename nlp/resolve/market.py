@@ -5,9 +5,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from tippee.kb.bars import Bars
-from tippee.kb.names import company_key
+from tippee.kb.names import company_key, company_words
+
+# The SEC hands out CIKs in rising order: the first year of each hundred thousand from a million.
+_CIK_YEARS = dict(enumerate((1995, 1999, 2002, 2004, 2007, 2010, 2014, 2017, 2020, 2021, 2023), 10))
+_MISPRINT_LETTERS = 8
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,21 @@ class Listed:
     names: list[Held] = field(default_factory=list)
     tickers: list[Held] = field(default_factory=list)
 
+    def registered_by(self, when: str) -> bool:
+        """False if its CIK was handed out later, as that of a namesake or a successor is."""
+        return not when or _CIK_YEARS.get((self.cik or 0) // 100_000, 0) <= int(when[:4])
+
+
+def resemble(one: str, other: str) -> bool:
+    return shortens(one, other) or shortens(other, one)
+
+
+def shortens(short: str, full: str) -> bool:
+    """Whether a name is the opening words of another, or all of it but for a letter."""
+    opening, keys = company_words(short), (company_key(short), company_key(full))
+    misprints = int(min(map(len, keys)) >= _MISPRINT_LETTERS)
+    return company_words(full)[: len(opening)] == opening or OSA.distance(*keys) <= misprints
+
 
 def _no_bars(ticker: str, since: str, until: str) -> Bars:
     return Bars(ticker, np.array([], "datetime64[D]"), np.array([]), np.array([]))
@@ -53,8 +73,10 @@ class Market:
         self.series, self.bars, self.announcements = series or {}, bars, announcements
         self._named: dict[str, list[tuple[Listed, Held]]] = defaultdict(list)
         self._holders: dict[str, list[tuple[Listed, Held]]] = defaultdict(list)
+        self._opening: dict[str, list[tuple[Listed, Held]]] = defaultdict(list)
         for company in companies:
-            for name in company.names or [Held(company.name)]:
+            for name in company.names:
+                self._opening[company_key(name.value)[:4]].append((company, name))
                 self._named[company_key(name.value)].append((company, name))
             for ticker in company.tickers:
                 self._holders[ticker.value].append((company, ticker))
@@ -63,8 +85,14 @@ class Market:
         """The companies that ever bore the name, legal form aside."""
         return self._named.get(company_key(name), ())
 
+    def similar(self, name: str) -> list[Listed]:
+        """The companies whose name it shortens, or with it for a ticker."""
+        opening = self._opening.get(company_key(name)[:4], ())
+        found = [company for company, held in opening if shortens(name, held.value)]
+        return found + [company for company, _ in self.holders(name)]
+
     def holders(self, ticker: str) -> Sequence[tuple[Listed, Held]]:
         return self._holders.get(ticker, ())
 
-    def covers(self, ticker: str, when: str) -> bool:
+    def covers(self, ticker: str | None, when: str) -> bool:
         return ticker in self.series and self.series[ticker].during(when)

@@ -14,6 +14,7 @@ _DAYS_AFTER_TRADE = 45
 _USUAL_DAYS, _FEWEST_USUAL_DAYS = 60, 20
 # A day stands out by its volume and its move together, each against what is usual for the stock.
 _LEAST_VOLUME, _LEAST_MOVE, _LEAD = 2.5, 3.0, 2.0
+_LEAST_TAKEOVER = 50.0
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def infer_news_day(
     if len(listed) == 1:
         return NewsDay(listed[0], f"the only listed announcement of its kind {stated}")
     days, surprise = _surprises(market, ticker, start, end)
-    if not surprise.any():
+    if surprise.max(initial=0) <= _least(kind):
         return None
     peak = int(surprise.argmax())
     # A stock stays busy for days after its news, so only days away from the peak are rivals.
@@ -49,13 +50,13 @@ def infer_news_day(
     return NewsDay(str(days[peak]), f"the day of outstanding volume and price change {stated}")
 
 
-def reacted(market: Market, ticker: str, announced: str | None) -> bool:
+def reacted(market: Market, ticker: str, kind: str, announced: str | None) -> bool:
     """Whether the bars show news on the stated day, which another company's bars would not."""
     if not announced or precision(announced) != "day":
         return False
     day = first_day(announced)
-    days, surprise = _surprises(market, ticker, day, day + timedelta(5))
-    return bool(len(days) and surprise[:2].any())
+    _, surprise = _surprises(market, ticker, day, day + timedelta(5))
+    return bool(surprise[:2].max(initial=0) > _least(kind))
 
 
 def has_bar(market: Market, ticker: str | None, announced: str | None) -> bool:
@@ -63,7 +64,11 @@ def has_bar(market: Market, ticker: str | None, announced: str | None) -> bool:
         return False
     day = first_day(announced)
     bars = market.bars(ticker, str(day - timedelta(7)), str(day + timedelta(7)))
-    return bool(trading_positions(bars.dates, [day])[0] > 0)
+    return bool(trading_positions(bars.dates, [announced])[0] > 0)
+
+
+def _least(kind: str) -> float:
+    return _LEAST_TAKEOVER if kind == "merger" else 0
 
 
 def _window(announced: str | None, first_trade: str | None) -> tuple[date, date, str] | None:

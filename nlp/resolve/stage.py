@@ -38,8 +38,8 @@ def load_reports(store: Store) -> Iterator[Report]:
     )
     for stored, published, year, source in rows:
         reading = load_reading(stored)
-        date = published or (reading.date and reading.date.value)
-        yield Report(reading, date, date and "stated", year, source)
+        date = published or (reading.date.value if reading.date else None)
+        yield Report(reading, date, "stated" if date else None, year, source)
 
 
 def load_market(store: Store) -> Market:

@@ -35,8 +35,13 @@ def link(book, listings, **told):
         ),
         ([Listing("Acme Widgets Inc", "ACME", 11, valid_from="2012-01-01")], {}, (None, 11)),
         ([LATER], {"ticker": "ACME"}, (None, None)),
-        ([ACME, LATER], {}, (None, None)),
-        ([ACME, Listing("Acme Widgets Inc", "AWI", 33)], {"announced": "2010"}, ("ACME", 11)),
+        ([ACME, LATER], {}, (None, 11)),
+        ([ACME, Listing("Acme Widgets Inc", "AWI", 33)], {}, ("ACME", 11)),
+        ([ACME], {"announced": "2010-06-07"}, (None, 11)),
+        ([ACME], {"announced": "2010-06-07", "kind": "earnings"}, ("ACME", 11)),
+        ([Listing("Acme Widgets Inc", "AWI", 1_650_000)], {}, (None, None)),
+        ([Listing("Acme Widgets Inc", "ACMEQ", 11)], {}, (None, 11)),
+        ([Listing("Acme Widgets Systems Inc", "ACME", 11)], {}, (None, None)),
         ([Listing("Acme Widgets Corp", "ACME", 11)], {}, (None, None)),
         ([Listing("Acme Gadgets Inc", "ACME", 11)], {}, (None, None)),
     ],
@@ -48,7 +53,11 @@ def test_links_over_quiet_bars(book, listings, told, expected):
 
 @pytest.mark.parametrize(
     ("listings", "told"),
-    [([Listing("Acme Widgets Corp", "ACME", 11)], {}), ([LATER], {"ticker": "ACME"})],
+    [
+        ([Listing("Acme Widgets Corp", "ACME", 11)], {}),
+        ([Listing("Acme Widgets Systems Inc", "ACME", 11)], {}),
+        ([LATER], {"ticker": "ACME"}),
+    ],
 )
 def test_news_in_the_bars_settles_a_doubtful_link(book, listings, told):
     book.trade("ACME", DAY)
@@ -57,7 +66,7 @@ def test_news_in_the_bars_settles_a_doubtful_link(book, listings, told):
 
 def test_a_ticker_whose_bars_begin_later_does_not_link(book):
     book.trade("ACME", since="2012-01-03")
-    assert link(book, [ACME]) == (None, None)
+    assert link(book, [ACME]) == (None, 11)
     assert "reused" in book.rows("SELECT ticker_basis FROM events")[0][0]
 
 

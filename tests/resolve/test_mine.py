@@ -1,0 +1,121 @@
+"""The stage and the commands, with the shipped models."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from tippee.kb.records import Release
+from tippee.kb.releases import store_releases
+from tippee.kb.store import Store
+from tippee.nlp import mine as mining
+from tippee.nlp.mine import mine
+from tippee.nlp.resolve.casebook import TABLE_ORDER
+
+CAPTION = "SEC v. Ann B. Example and Carl Sample, Civil Action No. 1:12-cv-00400 (S.D.N.Y.)"
+CHARGES = Release(
+    "LR-22001",
+    "The Securities and Exchange Commission today charged Ann B. Example and Carl Sample with"
+    " insider trading in the securities of Acme Widgets, Inc. ahead of the March 7, 2011"
+    " announcement that Acme would be acquired.\n\nThe complaint alleges that Example, an"
+    " accountant at Acme, tipped her friend Sample with material, nonpublic information about the"
+    " merger. On March 2, 2011, Sample bought 2,000 shares of Acme and made illegal profits of"
+    " $13,027.",
+    f"Litigation Release No. 22001 / June 1, 2012\n{CAPTION}",
+)
+JUDGMENT = Release(
+    "LR-22300",
+    "The Securities and Exchange Commission announced that the court entered a final judgment"
+    " against Carl Sample, whom it had charged with insider trading in the stock of Acme Widgets,"
+    " Inc. on material, nonpublic information about a merger. See Litigation Release No. 22001.",
+    f"Litigation Release No. 22300 / January 9, 2013\n{CAPTION}",
+)
+OTHER = Release(
+    "LR-22002",
+    "The Commission charged Dora Instance with running a Ponzi scheme that raised $4 million"
+    " from investors through an unregistered offering of notes.",
+)
+
+
+def contents(store):
+    return {table: store.query(f"SELECT * FROM {table} ORDER BY 1, 2") for table in TABLE_ORDER}
+
+
+def test_only_new_releases_are_read_and_the_result_is_that_of_a_clean_run(store, tmp_path):
+    store_releases(store, [JUDGMENT, replace(OTHER, text="To be replaced.")])
+    assert mine(store)["read"] == 2
+    store_releases(store, [CHARGES, OTHER])
+    summary = mine(store)
+    assert (summary["read"], summary["insider_releases"], summary["cases"]) == (2, 2, 1)
+    assert mine(store) == summary | {"read": 0, "up_to_date": True}
+    with Store(tmp_path / "clean.db", create=True) as clean:
+        store_releases(clean, [CHARGES, JUDGMENT, OTHER])
+        mine(clean)
+        assert contents(clean) == contents(store)
+
+
+def test_rows_that_do_not_differ_are_not_touched(store):
+    store_releases(store, [CHARGES, JUDGMENT])
+    mine(store)
+    before = store.query("SELECT * FROM revisions")
+    store_releases(store, [OTHER])
+    mine(store)
+    changed = {row["name"] for row in store.query("SELECT * FROM revisions") if row not in before}
+    assert changed == {"releases", "readings", "classifications", "runs"}
+
+
+def test_a_deleted_release_takes_its_findings_with_it(store):
+    store_releases(store, [CHARGES])
+    assert mine(store)["people"] == 2
+    store.delete("releases")
+    mine(store)
+    assert not any(contents(store).values())
+
+
+def test_new_models_read_everything_again(store, monkeypatch):
+    store_releases(store, [CHARGES, OTHER])
+    mine(store)
+    monkeypatch.setattr(mining, "model_version", lambda: "retrained")
+    assert mine(store)["read"] == 2
+
+
+def test_several_processes_read_what_one_does(store, monkeypatch):
+    store_releases(store, [CHARGES, JUDGMENT, OTHER])
+    mine(store)
+    alone = store.query("SELECT * FROM readings ORDER BY 1")
+    store.delete("readings")
+    monkeypatch.setattr(mining, "_FEWEST_IN_PARALLEL", 1)
+    monkeypatch.setattr(mining, "_BATCH", 1)
+    mine(store)
+    assert store.query("SELECT * FROM readings ORDER BY 1") == alone
+
+
+def test_the_command_reports_a_correction_that_does_not_apply(tippee, tmp_path):
+    database, fixes = tmp_path / "mined.db", tmp_path / "fixes.csv"
+    with Store(database, create=True) as store:
+        store_releases(store, [CHARGES])
+    fixes.write_text(
+        "action,table,release,subject,field,value\n"
+        "set,events,LR-22001,Acme Widgets,ticker,ACME\n"
+        "reject,people,LR-22001,Dora Instance,,\n"
+    )
+    tippee("import", "corrections", database, fixes)
+    for _ in range(2):
+        summary = json.loads(tippee("mine", database, "--json").stdout)
+        assert (summary["corrections_applied"], summary["events_with_ticker"]) == (1, 1)
+        assert "Dora Instance" in summary["unmatched_corrections"][0]
+
+
+def test_extract_prints_a_label_for_each_document(tippee, tmp_path):
+    (tmp_path / "a.txt").write_text(CHARGES.text)
+    (tmp_path / "b.txt").write_text(OTHER.text)
+    first, second = map(json.loads, tippee("extract", tmp_path).stdout.splitlines())
+    assert (first["number"], first["insiders"]) == ("a", ["Ann B. Example", "Carl Sample"])
+    assert first["events"][0]["company"] == "Acme Widgets, Inc."
+    assert (second["insider_trading"], second["events"], second["gain_usd"]) == (False, [], None)
+
+
+@pytest.mark.parametrize("command", ["extract", "mine"])
+def test_a_missing_file_is_one_line(tippee, tmp_path, command):
+    result = tippee(command, tmp_path / "absent.txt", fails=True)
+    assert len(result.stderr.splitlines()) == 1
