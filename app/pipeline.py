@@ -1,0 +1,124 @@
+"""The order of the stages, from sources to findings."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tippee.analysis.dce.stage import estimate
+from tippee.analysis.detection.stage import detect, evaluate
+from tippee.analysis.patterns import cut_patterns
+from tippee.ingest.files import TableOptions, file_digest
+from tippee.ingest.imports import import_files
+from tippee.kb.errors import TippeeError
+from tippee.kb.progress import note
+from tippee.kb.runs import Summary
+from tippee.kb.store import Store
+from tippee.nlp.explain import explain
+from tippee.nlp.mine import mine
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from tippee.ingest.web.pace import Pace
+
+Steps = dict[str, Callable[[Store], Summary]]
+
+_MARKET_FILES = ("companies", "announcements", "prosecutions", "bars")
+
+
+def build_from(
+    store: Store, folder: Path, options: TableOptions | None = None, *, replace: bool = False
+) -> dict[str, Summary]:
+    """Run every stage on `releases/` and, if it is there, `market/`."""
+    if not (folder / "releases").is_dir():
+        raise TippeeError(f"{folder} has no folder named releases.")
+    paths = {"releases": [folder / "releases"]} | {
+        kind: sorted((folder / "market").glob(f"{kind}*")) for kind in _MARKET_FILES
+    }
+    for unread in sorted(set((folder / "market").glob("[!.]*")).difference(*paths.values())):
+        note(f"Not read: {unread}. Names in market/ start with {', '.join(_MARKET_FILES)}.")
+    steps: Steps = {
+        f"import {kind}": partial(
+            import_files, kind=kind, paths=found, options=options, replace=replace
+        )
+        for kind, found in paths.items()
+        if found
+    }
+    return _run(store, steps | {"mine": mine} | _findings(folder))
+
+
+def build_live(
+    store: Store,
+    contact: str,
+    base_url: str | None,
+    pace: "Pace",
+    *,
+    since: str | None,
+    limit: int | None,
+    controls: int | None,
+    seed: int,
+) -> dict[str, Summary]:
+    """Run every stage on the live sources."""
+    from tippee.ingest.crawl import crawl
+    from tippee.ingest.market import fetch_companies, fetch_market
+
+    service: dict[str, Any] = {"contact": contact, "base_url": base_url, "pace": pace}
+    fetch = partial(crawl, since=since, limit=limit, **service)
+    steps: Steps = {
+        "crawl sec": partial(fetch, source="sec"),
+        "crawl sec-press": _optional(partial(fetch, source="sec-press")),
+        "crawl doj": _optional(partial(fetch, source="doj")),
+        # Former names cost a request a firm, which a quick first build cannot wait for.
+        "fetch companies": _optional(
+            partial(fetch_companies, former_names=not (since or limit), **service)
+        ),
+        "mine": mine,
+        "fetch market": _optional(partial(fetch_market, controls=controls, seed=seed, **service)),
+        "link to bars": mine,
+    }
+    return _run(store, steps | _findings(None))
+
+
+def _optional(step: Callable[[Store], Summary]) -> Callable[[Store], Summary]:
+    """A source that says no is reported at the end, and the rest is still built."""
+
+    def attempt(store: Store) -> Summary:
+        try:
+            return step(store)
+        except TippeeError as error:
+            return {"error": str(error)}
+
+    return attempt
+
+
+def _findings(folder: Path | None) -> Steps:
+    judge: Callable[[Store], Summary] = evaluate
+    if folder and (hacked := folder / "validation" / "hacked_earnings.csv").exists():
+        judge = partial(
+            evaluate, hacked=partial(read_hacked, hacked), hacked_digest=file_digest(hacked)
+        )
+    return {
+        "explain": explain,
+        "patterns": cut_patterns,
+        "detect": detect,
+        "evaluate": judge,
+        "estimate": estimate,
+    }
+
+
+def read_hacked(path: Path) -> "pd.DataFrame":
+    from tippee.ingest.tables import read_table
+
+    table = read_table(path)
+    return table.frame(["SYMBOL", "Hacked", "Actual"]).assign(date=table.dates("date"))
+
+
+def _run(store: Store, steps: Steps) -> dict[str, Summary]:
+    summaries = {}
+    for number, (name, step) in enumerate(steps.items(), 1):
+        note(f"[{number}/{len(steps)}] {name}")
+        started = time.monotonic()
+        summaries[name] = step(store) | {"seconds": round(time.monotonic() - started, 1)}
+    return summaries
