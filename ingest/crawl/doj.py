@@ -1,0 +1,83 @@
+"""The Justice Department's press releases, which include the US Attorneys' and the FBI's cases."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import count
+from typing import Any
+from urllib.parse import urlencode
+
+from selectolax.lexbor import LexborHTMLParser
+
+from tippee.ingest.crawl.sec_pages import document_links, words_of
+from tippee.ingest.crawl.source import Content, Source
+from tippee.ingest.html_text import paragraphs
+from tippee.ingest.web.client import Client
+from tippee.ingest.web.clock import NEW_YORK
+from tippee.ingest.web.errors import Unrecognised
+from tippee.ingest.web.site import Site
+from tippee.kb.fetches import Entry, Page
+
+ORIGIN = "https://www.justice.gov"
+# The API searches headlines only. The classifier sorts out what these let through.
+HEADLINE_WORDS = (
+    "insider trading",
+    "insider",
+    "inside information",
+    "nonpublic information",
+    "non-public information",
+    "securities fraud",
+)
+_API = f"{ORIGIN}/api/v1/press_releases.json"
+
+
+def _listing(web: Client, floor: str) -> Iterator[list[Entry]]:
+    for words in HEADLINE_WORDS:
+        previous: list[Entry] = []
+        for number in count():
+            # Many releases share a date, and pages cut through a tie may skip some.
+            query = {"parameters[title]": words, "sort": "created", "direction": "DESC"}
+            url = f"{_API}?{urlencode(query | {'pagesize': 50, 'page': number})}"
+            entries, oldest = web.get_json(url, _read_results)
+            if not entries and not number and words == HEADLINE_WORDS[0]:
+                raise Unrecognised(web.site.route(url), "it lists no releases")
+            if not entries or entries == previous:
+                break
+            yield entries
+            if oldest < floor:
+                break
+            previous = entries
+
+
+def _read_results(reply: Any) -> tuple[list[Entry], str]:
+    """The entries, and the day on which the last was put on the site."""
+    records = reply["results"]
+    entries = []
+    for record in records:
+        url = Site(ORIGIN).resolve(record.get("url") or f"/{record['uuid']}") or _API
+        title = words_of(LexborHTMLParser(record["title"]).body)
+        page = Page(url, json.dumps(record).encode())
+        entries.append(Entry(f"DOJ-{record['uuid']}", url, _day(record["date"]), title, page=page))
+    return entries, (_day(records[-1].get("created")) if records else None) or "9999"
+
+
+def _day(stamp: object) -> str | None:
+    """Seconds since 1970, bare or inside a <time> tag."""
+    match = re.search(r"(?:^|>)(\d{9,10})(?:<|$)", str(stamp))
+    return datetime.fromtimestamp(int(match[1]), NEW_YORK).date().isoformat() if match else None
+
+
+def _read(entry: Entry, page: Page) -> Content:
+    markup = json.loads(page.body).get("body")
+    if not isinstance(markup, str):
+        raise Unrecognised(page.url, "its record has no body")
+    tree = LexborHTMLParser(markup)
+    links = document_links(tree.css("a[type^='application/pdf']"), Site(ORIGIN), page.url)
+    for attachment in reversed(tree.css("div.media")):
+        attachment.decompose()
+    return Content(paragraphs(tree.body) if tree.body else "", entry.title or "", links=links)
+
+
+# Its web pages refuse scripts, so only the API is asked, at half of the rate that it allows.
+SOURCE = Source("doj", ORIGIN, _listing, lambda entry: (), _read, max_rate=2)

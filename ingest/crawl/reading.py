@@ -1,0 +1,55 @@
+"""Fetch one listed release, and make a release of its pages."""
+
+from collections.abc import Sequence
+
+from tippee.ingest.crawl.source import Source
+from tippee.ingest.web.client import Client
+from tippee.ingest.web.errors import FetchError, NotFound, Refused, Unrecognised
+from tippee.kb.fetches import Entry, Outcome, Page
+from tippee.kb.records import MAX_DOCUMENT_CHARACTERS, Release
+
+_STATES = {NotFound: "missing", Refused: "refused", Unrecognised: "unreadable"}
+
+
+def fetch_entry(web: Client, source: Source, entry: Entry) -> Outcome:
+    """The listed page, or if that holds only a header, the first older copy that holds more."""
+    addresses = source.addresses(entry)
+    first = entry.page or web.get(addresses[0])
+    outcome = read_pages(source, entry, [first])
+    if outcome.state == "empty":
+        for url in addresses[1:]:
+            try:
+                attempt = read_pages(source, entry, [first, web.get(url)])
+            except (NotFound, Refused):
+                continue
+            if attempt.release:
+                return attempt
+    return outcome
+
+
+def read_pages(source: Source, entry: Entry, pages: Sequence[Page]) -> Outcome:
+    """The text is the last page's; the listing and the first page come first for the rest."""
+    try:
+        contents = [source.read(entry, page) for page in pages]
+        first, last = contents[0], contents[-1]
+        if len(last.text) > MAX_DOCUMENT_CHARACTERS:
+            raise Refused(pages[-1].url, f"it has over {MAX_DOCUMENT_CHARACTERS:,} characters")
+    except FetchError as error:
+        return failure(error, pages)
+    links = (*first.links, *last.links)
+    if not last.text:
+        return Outcome("empty", "the page holds only a header", pages, links=links)
+    release = Release(
+        number=entry.number,
+        text=last.text,
+        title=last.title or first.title,
+        date=entry.date or first.date or last.date,
+        url=pages[-1].url,
+        respondents=entry.respondents or first.respondents or None,
+        source=source.name,
+    )
+    return Outcome("stored", None, pages, release, links)
+
+
+def failure(error: FetchError, pages: Sequence[Page] = ()) -> Outcome:
+    return Outcome(_STATES.get(type(error), "failed"), error.problem, pages)

@@ -1,0 +1,135 @@
+"""Date a firm's earnings and takeover news from its filings and its bars."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tippee.ingest.web.clock import days_before
+from tippee.kb.bars import Bars, trading_positions
+from tippee.kb.market import Filing
+
+# Results of operations: item 12 from March 2003, item 2.02 since August 2004.
+_EARNINGS_ITEMS = {"2.02", "12"}
+_AGREEMENT_ITEM = "1.01"
+_OTHER_NEWS_ITEMS = {"8.01", "5"}
+_PROXIES = {"PREM14A", "DEFM14A", "PREM14C", "DEFM14C"}
+_TENDERS = {"SC 14D9", "SC TO-T", "SC 14D1", "SC 13E3"}
+_DEAL_TALK = {"425", "SC14D9C", "SC TO-C"}
+# Filed on the day of most deals, but also for any annual meeting.
+_SOLICITATION = "DEFA14A"
+_SHARE_ISSUES = {"S-4", "F-4"}
+# These show in the bidder's list too, where they lack a file number.
+_ABOUT_A_SUBJECT = {"SC TO-T", "SC TO-C", "SC 14D1", "SC 13E3"}
+
+# An 8-K is due within four business days, and a merger proxy follows within months.
+FILING_DAYS = 7
+DEAL_DAYS = 180
+TAKEOVER_RETURN = 0.05
+TAKEOVER_VOLUME = 3.0
+
+
+def bears_on_news(form: str, items: str, file_number: str | None) -> bool:
+    if form == "8-K":
+        return bool({*items.split(",")} & {*_EARNINGS_ITEMS, _AGREEMENT_ITEM, *_OTHER_NEWS_ITEMS})
+    if form in _ABOUT_A_SUBJECT:
+        return bool(file_number)
+    return form in {*_PROXIES, *_TENDERS, *_DEAL_TALK, _SOLICITATION, *_SHARE_ISSUES}
+
+
+def date_news(filings: Sequence[Filing], bars: Bars) -> list[tuple[str, str]]:
+    """(day, kind) for each announcement. `filings` are oldest first; `bars` may be empty."""
+    market = _Market(bars)
+    return [
+        *((day, "earnings") for day in _earnings(filings, market)),
+        *((day, "merger") for day in _takeovers(filings, market)),
+    ]
+
+
+class _Market:
+    def __init__(self, bars: Bars) -> None:
+        self.dates, self.volume = bars.dates, bars.volume
+        with np.errstate(divide="ignore", invalid="ignore"):
+            self.returns = np.diff(np.log(bars.close), prepend=np.nan)[: len(bars)]
+
+    def trading_day(self, day: str) -> str:
+        [position] = trading_positions(self.dates, [day])
+        return day if position < 0 else str(self.dates[position])
+
+    def between(self, first: str, last: str) -> NDArray[np.intp]:
+        start, stop = np.searchsorted(self.dates, [np.datetime64(first), np.datetime64(last) + 1])
+        return np.arange(start, stop)
+
+    def busiest(self, positions: NDArray[np.intp]) -> str | None:
+        if not len(positions):
+            return None
+        return str(self.dates[positions[np.argmax(self.volume[positions])]])
+
+
+def _earnings(filings: Sequence[Filing], market: _Market) -> Iterator[str]:
+    latest = ""
+    for filing in filings:
+        # A second filing within days is the call's transcript, or a correction.
+        if _has_item(filing, _EARNINGS_ITEMS) and latest < days_before(filing.public, FILING_DAYS):
+            latest = filing.public
+            yield _reaction(filing, market)
+
+
+def _reaction(filing: Filing, market: _Market) -> str:
+    """The filing's trading day, unless a day since the event had more volume and a larger move."""
+    day = market.trading_day(filing.public)
+    first = max(filing.reported or day, days_before(day, FILING_DAYS))
+    days = market.between(first, day)
+    if len(days) < 2 or str(market.dates[days[-1]]) != day:
+        return day
+    move, volume = np.abs(market.returns[days]), market.volume[days]
+    return market.busiest(days[(volume > volume[-1]) & (move > move[-1])]) or day
+
+
+def _takeovers(filings: Sequence[Filing], market: _Market) -> Iterator[str]:
+    latest = ""
+    for filing in filings:
+        if filing.form not in _PROXIES | _TENDERS:
+            continue
+        first = days_before(filing.public, DEAL_DAYS)
+        is_new_deal, latest = latest < first, filing.public
+        lead_up = [other for other in filings if first <= other.public <= filing.public]
+        # A buyer that pays in shares registers them, and may need a merger proxy of its own.
+        is_buyer = filing.form in _PROXIES and any(f.form in _SHARE_ISSUES for f in lead_up)
+        if is_new_deal and not is_buyer:
+            yield _deal_day(lead_up, first, market)
+
+
+def _deal_day(lead_up: Sequence[Filing], first: str, market: _Market) -> str:
+    """The jump next to the best evidence of a deal, else the day of that evidence."""
+    talk = [f.public for f in lead_up if f.form in _DEAL_TALK]
+    solicited = talk + [f.public for f in lead_up if f.form == _SOLICITATION]
+    agreed = [
+        min(filing.public, day)
+        for filing in lead_up
+        for day in solicited
+        if _has_item(filing, {_AGREEMENT_ITEM})
+        and days_before(filing.public, FILING_DAYS) <= day
+        and days_before(day, FILING_DAYS) <= filing.public
+    ]
+    stated = agreed + talk
+    hinted = [f.public for f in lead_up if not _has_item(f, _EARNINGS_ITEMS)]
+    jumps = _jumps(market, first, lead_up[-1].public)
+    near = np.zeros(len(jumps), bool)
+    for day in stated or hinted:
+        # Before 2002 a filing has no hour, so the market may move on the day after it.
+        near |= np.isin(jumps, market.between(days_before(day, FILING_DAYS), days_before(day, -3)))
+    filed = min(stated, default=lead_up[-1].public)
+    return market.busiest(jumps[near]) or market.trading_day(filed)
+
+
+def _jumps(market: _Market, first: str, last: str) -> NDArray[np.intp]:
+    days = market.between(first, days_before(last, -3))
+    if not len(days):
+        return days
+    heavy = market.volume[days] >= TAKEOVER_VOLUME * np.median(market.volume[days])
+    return days[heavy & (market.returns[days] >= TAKEOVER_RETURN)]
+
+
+def _has_item(filing: Filing, items: Collection[str]) -> bool:
+    return filing.form == "8-K" and any(item in items for item in filing.items.split(","))

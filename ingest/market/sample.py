@@ -1,0 +1,118 @@
+"""Choose whose market data to fetch: the index, every case company, and random controls."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from tippee.kb.names import company_key, company_words, ticker_key
+from tippee.kb.records import MARKET_INDEX
+from tippee.kb.store import Row, Store
+
+_SIMILAR = 88
+_CASE_TICKERS = """
+SELECT ticker, company_id, announced FROM events WHERE ticker IS NOT NULL
+UNION SELECT ticker, NULL, date FROM prosecutions
+-- Mining may wait for bars before it links a ticker, so take those that it could link.
+UNION SELECT listed.ticker, firm.id, announced
+FROM events
+JOIN company_names AS written ON written.company_id = events.company_id
+JOIN company_names AS same ON same.name_key = written.name_key
+JOIN companies AS firm ON firm.id = same.company_id
+JOIN listed_tickers AS listed ON listed.cik = firm.cik AND listed.main
+WHERE events.ticker IS NULL
+"""
+
+
+@dataclass(frozen=True)
+class Target:
+    ticker: str
+    role: str
+    cik: int | None = None
+    # For a firm that does not hold the ticker today: a vendor's series must bear one of these.
+    names: tuple[str, ...] = ()
+    # The days of its events: YYYY-MM-DD, YYYY-MM or YYYY.
+    days: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sample:
+    targets: list[Target]
+    # How many listed firms the controls were drawn from.
+    population: int
+
+
+def draw_sample(store: Store, controls: int | None, seed: int) -> Sample:
+    """A firm's lot depends only on the seed and its CIK, so the sample outlasts a new list."""
+    cases = _case_targets(store)
+    taken = {target.cik for target in cases} | {target.ticker for target in cases}
+    listed = store.connection.execute("SELECT ticker, cik FROM listed_tickers WHERE main")
+    others = [Target(ticker, "control", cik) for ticker, cik in listed if not {ticker, cik} & taken]
+    others.sort(key=lambda target: hashlib.sha256(f"{seed} {target.cik}".encode()).digest())
+    return Sample([Target(MARKET_INDEX, "index"), *cases, *others[:controls]], len(others))
+
+
+def store_sample(store: Store, sample: Sample, unanswered: Collection[str] = ()) -> float | None:
+    """Store the weights and return the controls' rate, counting only those with an answer."""
+    answered = sum(t.role == "control" and t.ticker not in unanswered for t in sample.targets)
+    rate = answered / sample.population if answered else None
+    rows: dict[str, Row] = {
+        row["ticker"]: row | {"role": "former", "weight": 0.0}
+        for row in store.query("SELECT ticker, cik FROM market_sample")
+    }
+    for target in sample.targets:
+        chance = 1.0 if target.role != "control" else None if target.ticker in unanswered else rate
+        rows[target.ticker] = {
+            "ticker": target.ticker,
+            "cik": target.cik,
+            "role": target.role,
+            "sampling_rate": chance,
+            "weight": 1 / chance if chance else 0.0,
+        }
+    store.upsert("market_sample", rows.values())
+    return rate
+
+
+def same_firm(names: Iterable[str], others: Sequence[str]) -> bool:
+    """Whether two sets of spellings share one, allowing for an added word or for initials."""
+    return any(_alike(name, other) or _alike(other, name) for name in names for other in others)
+
+
+def _alike(name: str, other: str) -> bool:
+    words, other_words = company_words(name), company_words(other)
+    return bool(words) and (
+        words == other_words[: len(words)]
+        or (len(other_words) > 1 and words == ["".join(word[0] for word in other_words)])
+        or fuzz.ratio(company_key(name), company_key(other)) >= _SIMILAR
+    )
+
+
+def _case_targets(store: Store) -> list[Target]:
+    companies: dict[str, set[str]] = defaultdict(set)
+    days: dict[str, set[str]] = defaultdict(set)
+    for written, company, day in store.connection.execute(_CASE_TICKERS):
+        companies[ticker_key(written)].update([company] if company else [])
+        days[ticker_key(written)].update([day] if day else [])
+    targets = []
+    for ticker in sorted(companies.keys() - {MARKET_INDEX}):
+        firms = sorted(companies[ticker])
+        names = tuple(name for firm in firms for name in _names(store, firm))
+        ciks = [store.value("SELECT cik FROM companies WHERE id = ?", [firm]) for firm in firms]
+        cik = next(filter(None, ciks), None)
+        holder = store.value("SELECT cik FROM listed_tickers WHERE ticker = ?", [ticker])
+        if holder and (
+            holder in ciks or not names or same_firm(names, _names(store, f"cik-{holder}"))
+        ):
+            cik, names = holder, ()
+        targets.append(Target(ticker, "case", cik, names, tuple(sorted(days[ticker]))))
+    return targets
+
+
+def _names(store: Store, company: str) -> list[str]:
+    return store.column(
+        "SELECT name FROM companies WHERE id = :id"
+        " UNION SELECT name FROM company_names WHERE company_id = :id",
+        {"id": company},
+    )

@@ -1,0 +1,211 @@
+"""Fetch companies, filings and bars into the knowledge base, and date the announcements."""
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from tippee.ingest.market import edgar, tiingo
+from tippee.ingest.market.news import date_news
+from tippee.ingest.market.prices import Prices
+from tippee.ingest.market.sample import Sample, draw_sample, store_sample
+from tippee.ingest.market.schedule import MAX_FAILURES_IN_A_ROW, is_due
+from tippee.ingest.market.vendor import Vendor
+from tippee.ingest.web.client import Client
+from tippee.ingest.web.clock import today
+from tippee.ingest.web.errors import FetchError, Halted, NotFound
+from tippee.ingest.web.identity import user_agent
+from tippee.ingest.web.pace import DEFAULT_PACE, Pace
+from tippee.ingest.web.site import Site
+from tippee.ingest.web.throttle import Throttle
+from tippee.kb import market
+from tippee.kb.bars import load_bars
+from tippee.kb.listings import store_listings
+from tippee.kb.progress import track
+from tippee.kb.runs import Summary, run_stage
+from tippee.kb.store import Store
+
+_NAMES, _FILINGS = "edgar-names", "edgar-filings"
+_LIST = "list"
+_NO_OLDER_PAGES = "9999"
+
+
+@dataclass(frozen=True)
+class _Access:
+    agent: str
+    base_url: str | None
+    pace: Pace
+
+    def sec(self, origin: str) -> Client:
+        site = Site(origin, self.base_url)
+        return Client(site, Throttle(self.pace, site), {"User-Agent": self.agent})
+
+
+def fetch_companies(
+    store: Store,
+    contact: str | None,
+    base_url: str | None = None,
+    *,
+    pace: Pace = DEFAULT_PACE,
+    former_names: bool = True,
+) -> Summary:
+    """Fetch the SEC's list of companies and tickers, so that mining can link to them.
+
+    Releases use a firm's name of the time. `former_names` costs one request a firm, once.
+    """
+    access = _Access(user_agent(contact), base_url, pace)
+
+    def work(_: int) -> Summary:
+        _fetch_list(store, access)
+        ciks = store.column("SELECT cik FROM listed_tickers WHERE main ORDER BY cik")
+        known = market.last_fetches(store, _NAMES)
+        new = [cik for cik in ciks if known.get(str(cik), {"state": "failed"})["state"] == "failed"]
+        wanted = dict.fromkeys(new if former_names else (), _NO_OLDER_PAGES)
+        return {"companies": len(ciks), "failed": _fetch_profiles(store, access, _NAMES, wanted)}
+
+    settings = {"former_names": former_names, "mirror": bool(base_url)}
+    return run_stage(store, "companies", settings, work)
+
+
+def fetch_market(
+    store: Store,
+    contact: str | None,
+    base_url: str | None = None,
+    *,
+    pace: Pace = DEFAULT_PACE,
+    controls: int | None = 500,
+    seed: int = 0,
+) -> Summary:
+    """Fetch filings and bars for the index, the case companies and `controls` other firms.
+
+    `controls=None` takes every listed firm. A vendor that stops answering is named under
+    `stopped`, and the next run asks for what it did not give.
+    """
+    access = _Access(user_agent(contact), base_url, pace)
+    token = tiingo.token_for(base_url)
+
+    def work(_: int) -> Summary:
+        _fetch_list(store, access)
+        sample = draw_sample(store, controls, seed)
+        failed_filings = _fetch_profiles(store, access, _FILINGS, _filings_due(store, sample))
+        with ExitStack() as connections:
+            prices = Prices(store, _vendors(access, token, connections))
+            for target in track(sample.targets, "Fetching bars"):
+                prices.update(target)
+        rate = store_sample(store, sample, _unanswered(store, sample))
+        _date_announcements(store)
+        return _summary(store, sample, rate, failed_filings) | {
+            "stopped": [*prices.halted.values()]
+        }
+
+    settings = {"controls": controls, "seed": seed, "tiingo": bool(token), "mirror": bool(base_url)}
+    return run_stage(store, "market", settings, work)
+
+
+def _fetch_list(store: Store, access: _Access) -> None:
+    last = store.query("SELECT * FROM market_fetches WHERE subject = ?", [_LIST])
+    if not is_due(last[0] if last else None):
+        return
+    with access.sec(edgar.LIST_ORIGIN) as web:
+        listings = edgar.fetch_tickers(web)
+    with store.transaction():
+        store_listings(store, listings)
+        ciks = {firm.ticker: firm.cik for firm in listings if firm.ticker and firm.cik}
+        market.store_ticker_list(store, ciks, today())
+        market.record_fetch(store, _NAMES, _LIST, today(), "stored")
+
+
+def _filings_due(store: Store, sample: Sample) -> dict[int, str]:
+    """Each firm to ask for, with the day from which its filings are not yet known."""
+    fetches = market.last_fetches(store, _FILINGS)
+    latest = {t.cik: fetches.get(str(t.cik)) for t in sample.targets if t.cik}
+    return {
+        cik: last["date"] if last and last["state"] == "stored" else ""
+        for cik, last in latest.items()
+        if is_due(last)
+    }
+
+
+def _fetch_profiles(store: Store, access: _Access, service: str, since: Mapping[int, str]) -> int:
+    """Fetch firms from EDGAR, and return how many failed."""
+    if not since:
+        return 0
+    failed_before = market.last_fetches(store, service)
+    failed = in_a_row = 0
+    with access.sec(edgar.ORIGIN) as web:
+        results = web.each(lambda cik: edgar.fetch_profile(web, cik, since[cik]), since)
+        what = "former names" if service == _NAMES else "filings"
+        for cik, result in track(results, f"Fetching {what}", len(since)):
+            if isinstance(result, FetchError):
+                state = "no_data" if isinstance(result, NotFound) else "failed"
+                market.record_fetch(store, service, cik, today(), state, result.problem)
+                failed += state == "failed"
+                in_a_row += state == "failed" and str(cik) not in failed_before
+                if in_a_row == MAX_FAILURES_IN_A_ROW:
+                    raise Halted(f"EDGAR keeps failing, last at {result} What was fetched is kept.")
+                continue
+            in_a_row = 0
+            with store.transaction():
+                store_listings(store, [result.listing])
+                if service == _FILINGS:
+                    market.store_filings(store, cik, result.filings)
+                for done in {service, _NAMES}:
+                    market.record_fetch(store, done, cik, today(), "stored")
+    return failed
+
+
+def _vendors(
+    access: _Access, token: str | None, connections: ExitStack
+) -> dict[str, Callable[[], Vendor]]:
+    def connect_yahoo() -> Vendor:
+        # yfinance takes a second to import, and a run with nothing to fetch needs none of it.
+        from tippee.ingest.market import yahoo
+
+        return connections.enter_context(yahoo.connect(access.base_url, access.pace))
+
+    def connect_tiingo() -> Vendor:
+        return connections.enter_context(tiingo.connect(str(token), access.base_url, access.pace))
+
+    return {"yahoo": connect_yahoo} | ({"tiingo": connect_tiingo} if token else {})
+
+
+def _unanswered(store: Store, sample: Sample) -> set[str]:
+    """The tickers that lack bars or filings because a request failed."""
+    failed = set(store.column("SELECT subject FROM market_fetches WHERE state = 'failed'"))
+    have = set(store.column("SELECT ticker FROM series"))
+    have.update(store.column("SELECT DISTINCT CAST(cik AS TEXT) FROM filings"))
+    return {t.ticker for t in sample.targets if {t.ticker, str(t.cik)} & failed - have}
+
+
+def _date_announcements(store: Store) -> None:
+    def work(_: int) -> Summary:
+        firms = store.query(
+            "SELECT * FROM market_sample WHERE cik IS NOT NULL AND role != 'former'"
+        )
+        for firm in track(firms, "Dating announcements"):
+            news = date_news(
+                market.load_filings(store, firm["cik"]), load_bars(store, firm["ticker"])
+            )
+            market.store_edgar_announcements(store, firm["ticker"], news)
+        return {"firms": len(firms)}
+
+    run_stage(store, "announcements", {}, work, depends_on=("filings", "series", "market_sample"))
+
+
+def _summary(store: Store, sample: Sample, rate: float | None, failed_filings: int) -> Summary:
+    tickers = {target.ticker for target in sample.targets}
+    with_bars = tickers & set(store.column("SELECT ticker FROM series"))
+    failed = tickers & set(
+        store.column("SELECT subject FROM market_fetches WHERE state = 'failed'")
+    )
+    roles = [target.role for target in sample.targets]
+    return {
+        "case_companies": roles.count("case"),
+        "controls": roles.count("control"),
+        "sampling_rate": rate,
+        "with_bars": len(with_bars),
+        "no_data": len(tickers - with_bars - failed),
+        "failed": len(failed) + failed_filings,
+        "announcements": store.value(
+            "SELECT count(*) FROM announcements WHERE source = ?", [market.EDGAR]
+        ),
+    }

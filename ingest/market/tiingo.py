@@ -1,0 +1,83 @@
+"""Bars from Tiingo, which has some delisted firms. It needs a token."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+from tippee.ingest.market.vendor import FIRST_DAY, History, finished_bars
+from tippee.ingest.web.client import Client
+from tippee.ingest.web.errors import Blocked, FetchError, IdentityRefused, NotFound
+from tippee.ingest.web.identity import product
+from tippee.ingest.web.pace import Pace
+from tippee.ingest.web.site import Site
+from tippee.ingest.web.throttle import Throttle
+from tippee.kb.bars import Bars
+from tippee.kb.errors import TippeeError
+
+ORIGIN = "https://api.tiingo.com"
+TOKEN_VARIABLE = "TIINGO_API_KEY"
+
+
+def token_for(base_url: str | None) -> str | None:
+    """The user's token, unless it would go to a mirror, which is somebody else's machine."""
+    token = os.environ.get(TOKEN_VARIABLE, "").strip()
+    if token and not re.fullmatch(r"[!-~]+", token):
+        raise TippeeError(f"{TOKEN_VARIABLE} must hold the token alone, without spaces.")
+    return token if token and (not base_url or Site(ORIGIN, base_url).is_loopback) else None
+
+
+class Tiingo:
+    """No text of a reply goes into an error, because a reply may repeat the token."""
+
+    def __init__(self, web: Client) -> None:
+        self._web = web
+
+    def history(self, ticker: str, since: str) -> History:
+        url = f"{ORIGIN}/tiingo/daily/{quote(ticker, safe='')}"
+        try:
+            name = self._web.get_json(url, _read_name) if since == FIRST_DAY else None
+            bars = self._web.get_json(
+                f"{url}/prices?startDate={since}", lambda reply: read_bars(ticker, reply)
+            )
+        except NotFound:
+            raise NotFound(url, "unknown ticker") from None
+        except FetchError as error:
+            if error.problem in ("HTTP 401", "HTTP 403"):
+                raise IdentityRefused(f"Tiingo refused the token in {TOKEN_VARIABLE}.") from None
+            raise
+        return History(bars, name)
+
+
+@contextmanager
+def connect(token: str, base_url: str | None, pace: Pace) -> Iterator[Tiingo]:
+    site = Site(ORIGIN, base_url)
+    # Its quotas are by the hour and the day, so waiting is left to the next run.
+    throttle = Throttle(replace(pace, attempts=min(pace.attempts, 3)), site, ceiling=2)
+    with Client(
+        site, throttle, {"User-Agent": product(), "Authorization": f"Token {token}"}
+    ) as web:
+        yield Tiingo(web)
+
+
+def read_bars(ticker: str, reply: Any) -> Bars:
+    _check_quota(reply)
+    if not isinstance(reply, list):
+        raise TypeError
+    days = [row["date"][:10] for row in reply]
+    return finished_bars(
+        ticker, days, [row["adjClose"] for row in reply], [row["adjVolume"] for row in reply]
+    )
+
+
+def _read_name(reply: Any) -> str | None:
+    _check_quota(reply)
+    return str(reply["name"] or "") or None
+
+
+def _check_quota(reply: Any) -> None:
+    if isinstance(reply, dict) and re.search("allocation|limit|run over", reply.get("detail", "")):
+        raise Blocked("Tiingo's quota is used up: run the command again later.")

@@ -1,0 +1,1 @@
+"""Polite HTTP: an identity, a steady pace, retries, and one host at a time."""
