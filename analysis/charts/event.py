@@ -1,0 +1,100 @@
+"""A stock's price and volume around an event, with the three dates marked."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
+
+from tippee.analysis.charts.style import AMBER, BLUE, INK, MUTED, PURPLE, RED, new_figure
+from tippee.kb.bars import Bars, load_bars, trading_positions
+from tippee.kb.errors import TippeeError
+from tippee.kb.store import Row, Store
+
+_DAYS_BEFORE, _MOST_DAYS_BEFORE, _DAYS_AFTER, _MARGIN = 50, 250, 15, 10
+_MARKS = {
+    "learned": ("Learned", PURPLE, (0, (1, 2))),
+    "first_trade": ("First alleged trade", RED, (0, (4, 2))),
+    "announced": ("Announced", INK, "-"),
+}
+_QUIET = "#b4bfca"
+
+
+def event_chart(store: Store, event_id: str, width: float = 9) -> Figure:
+    """Trading days from before the earliest of the event's dates to three weeks after the news."""
+    events = store.query("SELECT * FROM events WHERE id = ? AND has_bars", [event_id])
+    if not events:
+        raise TippeeError(f"There is no event {event_id} with bars on the day of its news.")
+    [event] = events
+    bars = _window(store, event)
+    narrow = width < 6
+    figure = new_figure(width, 3.7 if narrow else 3.6, simulated=store.simulated)
+    price, volume = figure.subplots(2, sharex=True, height_ratios=(5, 4))
+    days = np.arange(len(bars))
+    price.plot(days, bars.close, color=BLUE, linewidth=1.6)
+    price.set_ylabel("Close, adjusted")
+    price.yaxis.set_major_formatter(StrMethodFormatter("${x:,g}"))
+    spans = {field: _span(bars, event[field]) for field in _MARKS if event[field]}
+    traded, news = spans.get("first_trade"), spans["announced"]
+    between = (days >= traded[0]) & (days < news[0]) if traded and news else days < 0
+    volume.vlines(
+        days,
+        0,
+        bars.volume,
+        colors=[AMBER if inside else _QUIET for inside in between],
+        linewidth=max(0.6, 44 * width / len(bars)),
+    )
+    volume.set_ylim(bottom=0)
+    volume.set_ylabel("Shares traded")
+    volume.yaxis.set_major_formatter(EngFormatter(sep=""))
+    ticks = np.linspace(0, len(bars) - 1, 7 if narrow else 13).round().astype(int)[1::2]
+    volume.set_xticks(ticks, [_written(str(day)) for day in bars.dates[ticks]])
+    for axes in (price, volume):
+        axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 4, 5, 10]))
+        axes.spines["left"].set_visible(False)
+        axes.tick_params(length=0)
+        axes.margins(x=0.01)
+    for field, span in spans.items():
+        if span:
+            _mark(price, volume, event, field, span)
+    figure.align_ylabels()
+    figure.legend(loc="outside upper left", ncols=1 if narrow else 3, labelcolor=MUTED, borderpad=0)
+    return figure
+
+
+def _window(store: Store, event: Row) -> Bars:
+    announced = np.datetime64(event["announced"])
+    bars = load_bars(store, event["ticker"], str(announced - 400), str(announced + 40))
+    news = int(trading_positions(bars.dates, announced))
+    if news < 0:
+        raise TippeeError(f"{event['ticker']} has no bars around {announced}.")
+    earliest = min(
+        np.datetime64(event[field]).astype("M8[D]")
+        for field in _MARKS
+        if len(event[field] or "") > len("YYYY")
+    )
+    start = min(news - _DAYS_BEFORE, int(np.searchsorted(bars.dates, earliest)) - _MARGIN)
+    return bars[max(start, news - _MOST_DAYS_BEFORE, 0) : news + _DAYS_AFTER + 1]
+
+
+def _span(bars: Bars, date: str) -> tuple[int, int] | None:
+    """The first and last position of a day or a month. A whole year is too vague to mark."""
+    if len(date) == len("YYYY-MM-DD"):
+        position = int(trading_positions(bars.dates, date))
+        return (position, position) if position >= 0 else None
+    inside = np.flatnonzero(bars.dates.astype("M8[M]") == np.datetime64(date))
+    return (int(inside[0]), int(inside[-1])) if len(date) > len("YYYY") and len(inside) else None
+
+
+def _mark(price: Axes, volume: Axes, event: Row, field: str, span: tuple[int, int]) -> None:
+    name, colour, dashes = _MARKS[field]
+    inferred = ", inferred" if event[f"{field}_basis"] == "inferred" else ""
+    for axes, label in ((price, f"{name}: {_written(event[field])}{inferred}"), (volume, None)):
+        if event[f"{field}_precision"] == "day":
+            axes.axvline(span[0], color=colour, linestyle=dashes, linewidth=1.1, label=label)
+        else:
+            axes.axvspan(*span, color=colour, alpha=0.09, linewidth=0, label=label)
+
+
+def _written(date: str) -> str:
+    when = np.datetime64(date).astype("M8[D]").item()
+    return f"{when.day} {when:%b %Y}" if len(date) == len("YYYY-MM-DD") else f"{when:%b %Y}"

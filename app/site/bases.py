@@ -1,0 +1,156 @@
+"""Find the knowledge bases among Datasette's databases, and read them without ever writing."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+from weakref import WeakKeyDictionary
+
+from datasette.database import Database
+from datasette.utils import tilde_encode
+
+from tippee.kb import migrations
+from tippee.kb.schema import TABLES
+from tippee.kb.store import Store
+
+T = TypeVar("T")
+
+
+class Snapshot(Store):
+    """The base at one moment, whatever a build writes meanwhile. It notes which tables are read."""
+
+    def __init__(self, database: Database) -> None:
+        self.path = Path(database.path)
+        self.connection = _connect(database)
+        self.connection.execute("BEGIN")
+        self.tables_read: set[str] = set()
+        self.connection.set_authorizer(self._note)
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def one(self, sql: str, *parameters: Any) -> dict[str, Any]:
+        """The first row of a SELECT. Raises Missing if there is none."""
+        for row in self.query(sql, parameters):
+            return row
+        raise Missing
+
+    def _note(self, action: int, table: str | None, *_: str | None) -> int:
+        if action == sqlite3.SQLITE_READ and table in TABLES and not TABLES[table].internal:
+            self.tables_read.add(table)
+        return sqlite3.SQLITE_OK
+
+
+class Missing(LookupError):
+    """The base has no such row."""
+
+
+class Base(Database):  # type: ignore[misc]
+    """A knowledge base as Datasette serves it, and the addresses of its pages."""
+
+    def connect(self, write: bool = False) -> sqlite3.Connection:
+        if write:
+            writable: sqlite3.Connection = super().connect(write)
+            return writable
+        connection = _connect(self)
+        self._all_file_connections.append(connection)
+        return connection
+
+    async def table_counts(self, limit: int = 10) -> dict[str, int]:
+        # SQLite cannot interrupt a plain count, and counting the bars reads most of the file.
+        def counts(connection: sqlite3.Connection) -> dict[str, int]:
+            names = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            return {name: count_rows(connection, name) for (name,) in names.fetchall()}
+
+        found: dict[str, int] = await self.execute_fn(counts)
+        return found
+
+    async def read(
+        self, reader: Callable[[Snapshot], T], executor: Executor | None = None
+    ) -> tuple[T, set[str]]:
+        """What `reader` makes of a snapshot, in another thread, and the tables that it read."""
+
+        def run() -> tuple[T, set[str]]:
+            with Snapshot(self) as snapshot:
+                return reader(snapshot), snapshot.tables_read
+
+        return await asyncio.get_running_loop().run_in_executor(executor, run)
+
+    async def template_vars(self) -> dict[str, Any]:
+        marks = await self.execute("SELECT 1 FROM properties WHERE name = 'simulated'")
+        return {"site": self, "simulated": bool(marks.rows)}
+
+    @cached_property
+    def root(self) -> str:
+        return str(self.ds.urls.database(self.name))
+
+    @cached_property
+    def alone(self) -> bool:
+        """Whether it is the only database, and so has the home page."""
+        return self.ds.databases.keys() <= {self.name, "_internal"}
+
+    @property
+    def home(self) -> str:
+        return str(self.ds.urls.instance()) if self.alone else self.page("home")
+
+    def page(self, name: str, **query: Any) -> str:
+        return self.table(f"-/{name}", **query)
+
+    def table(self, name: str, **query: Any) -> str:
+        given = {key: value for key, value in query.items() if value not in (None, "")}
+        return f"{self.root}/{name}" + (f"?{urlencode(given)}" if given else "")
+
+    def row(self, table: str, key: Any) -> str:
+        return f"{self.root}/{table}/{tilde_encode(str(key))}"
+
+
+_FOUND: "WeakKeyDictionary[Any, dict[str, Base]]" = WeakKeyDictionary()
+
+
+def bases(datasette: Any) -> dict[str, Base]:
+    """The knowledge bases by name. The first call puts them in place of Datasette's own objects."""
+    if datasette not in _FOUND:
+        found = _FOUND[datasette] = {}
+        for name, database in datasette.databases.items():
+            if _is_current_base(database):
+                found[name] = Base(datasette, database.path, database.is_mutable)
+                found[name].name, found[name].route = name, database.route
+        datasette.databases.update(found)
+    return _FOUND[datasette]
+
+
+def base_of(datasette: Any, database: str | None) -> Base | None:
+    """The base that a page belongs to. One that is served alone has every page."""
+    if database:
+        return bases(datasette).get(database)
+    return next((base for base in bases(datasette).values() if base.alone), None)
+
+
+def count_rows(connection: sqlite3.Connection, table: str) -> int:
+    quoted = table.replace('"', '""')
+    counted = "total(days) FROM series" if table == "bars" else f'count(*) FROM "{quoted}"'
+    return int(connection.execute(f"SELECT {counted}").fetchone()[0])
+
+
+def _connect(database: Database) -> sqlite3.Connection:
+    mode = "mode=ro" if database.is_mutable else "immutable=1"
+    uri = f"{Path(database.path).resolve().as_uri()}?{mode}"
+    return sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None)
+
+
+def _is_current_base(database: Database) -> bool:
+    if not database.path:
+        return False
+    try:
+        with closing(_connect(database)) as connection:
+            marks = connection.execute("SELECT * FROM pragma_application_id, pragma_user_version")
+            return bool(
+                marks.fetchone() == (migrations.APPLICATION_ID, migrations.format_version())
+            )
+    except sqlite3.Error:
+        return False

@@ -1,0 +1,93 @@
+"""Cut a release into pieces, each marked with the facts that were read from it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+from tippee.app.site import wording
+
+# Under this confidence a fact is shown as doubtful.
+DOUBTFUL = 0.6
+_DATES = ("learned", "first_trade", "announced", "first_date", "last_date")
+_FIELD_NAMES = {
+    "learned": "news learned",
+    "gain_usd": "alleged gain",
+    "amount_usd": "amount",
+    "insider": "alleged insider",
+    "tipper": "alleged tipper",
+    "trader": "alleged trader",
+    "company_id": "company traded",
+    "tipper_id": "alleged tip",
+    "person_id": "name",
+}
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    # Set where a fact starts, for links to point at.
+    anchor: str = ""
+    # Empty for plain text, else the colour's class and whether the fact is doubtful.
+    classes: str = ""
+    facts: str = ""
+
+
+def anchor(evidence: Mapping[str, Any]) -> str:
+    return f"{evidence['release']}-{evidence['part']}-{evidence['start']}"
+
+
+def is_doubtful(confidence: float | None) -> bool:
+    return confidence is not None and confidence < DOUBTFUL
+
+
+def pieces(text: str, evidence: Iterable[Mapping[str, Any]]) -> list[Piece]:
+    """Pieces that join to `text`. Where spans overlap, the narrowest gives the colour."""
+    spans = sorted(
+        (span for span in evidence if 0 <= span["start"] < span["end"] <= len(text)),
+        key=lambda span: span["end"] - span["start"],
+    )
+    cuts = sorted({0, len(text), *(span[side] for span in spans for side in ("start", "end"))})
+    covering: dict[int, list[Mapping[str, Any]]] = {cut: [] for cut in cuts}
+    place = {cut: position for position, cut in enumerate(cuts)}
+    for span in spans:
+        for cut in cuts[place[span["start"]] : place[span["end"]]]:
+            covering[cut].append(span)
+    return [_piece(text[start:end], start, covering[start]) for start, end in pairwise(cuts)]
+
+
+def paragraphs(text: Iterable[Piece]) -> list[list[Piece]]:
+    """The pieces, divided at every line break."""
+    found: list[list[Piece]] = [[]]
+    for piece in text:
+        first, *rest = piece.text.split("\n")
+        found[-1].append(replace(piece, text=first))
+        found += ([replace(piece, text=line, anchor="")] for line in rest)
+    return [line for line in found if any(piece.text.strip() or piece.anchor for piece in line)]
+
+
+def _piece(text: str, start: int, spans: list[Mapping[str, Any]]) -> Piece:
+    if not spans:
+        return Piece(text)
+    doubt = " doubtful" if is_doubtful(spans[0]["confidence"]) else ""
+    return Piece(
+        text,
+        next((anchor(span) for span in spans if span["start"] == start), ""),
+        _colour(spans[0]) + doubt,
+        "\n".join(dict.fromkeys(map(_described, spans))),
+    )
+
+
+def _colour(span: Mapping[str, Any]) -> str:
+    if span["field"] in _DATES:
+        return "date"
+    if span["field"].endswith("_usd") or span["subject_table"] == "sanctions":
+        return "money"
+    return {"parties": "who", "tips": "tip"}.get(span["subject_table"], "news")
+
+
+def _described(span: Mapping[str, Any]) -> str:
+    name = _FIELD_NAMES.get(span["field"], span["field"].replace("_", " "))
+    value = f": {span['value']}" if span["value"] not in (None, "1", "True") else ""
+    sure = span["confidence"]
+    return name.capitalize() + value + (f" ({wording.percent(sure)} confident)" if sure else "")

@@ -1,0 +1,46 @@
+"""Datasette's descriptions, labels, facets and hidden tables, from the schema's declaration."""
+
+from functools import cache
+from typing import Any
+
+from tippee.kb.schema import TABLES, VIEWS, Table, View
+
+_PAGE_ROWS = 50
+_FACET_VALUES = 6
+_FACETED = {name for table in TABLES.values() for name in table.facets}
+
+
+def database_metadata(key: str | None) -> dict[str, Any]:
+    """The metadata of one base, or as much of it as a question about `key` needs."""
+    if key == "tables":
+        # Datasette deep-copies this answer for every check of a permission.
+        return {"tables": {name: {"facet_size": _FACET_VALUES} for name in _tables()}}
+    return {"tables": {name: dict(table) for name, table in _tables().items()}}
+
+
+@cache
+def _tables() -> dict[str, dict[str, Any]]:
+    tables = {name: _table(table) for name, table in TABLES.items()}
+    return tables | {name: _view(view) for name, view in VIEWS.items()}
+
+
+def _table(table: Table) -> dict[str, Any]:
+    described: dict[str, Any] = {
+        "description": table.description,
+        "columns": {column.name: column.description for column in table.columns},
+        # Millions of rows can be read in the order of their key, and in no other.
+        "facets": [] if table.bulk else list(table.facets),
+        "sortable_columns": [] if table.bulk else list(table.column_names),
+        "hidden": table.internal,
+        "size": _PAGE_ROWS,
+    }
+    return described | ({"label_column": table.label} if table.label else {})
+
+
+def _view(view: View) -> dict[str, Any]:
+    return {
+        "description": view.description,
+        "columns": dict(view.columns),
+        "facets": [name for name in view.columns if name in _FACETED],
+        "size": _PAGE_ROWS,
+    }

@@ -1,0 +1,171 @@
+"""The pages of a case and of a release."""
+
+import csv
+import io
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from tippee.app.site import highlights, network
+from tippee.app.site.bases import Snapshot
+from tippee.app.site.pages.entities import alerts_before
+from tippee.app.site.wording import is_accused, standing
+from tippee.kb.store import Row
+
+_RELEASES = """
+    SELECT number, title, text, url, source, coalesce(releases.date, classifications.date) AS date,
+      iif(releases.date IS NULL, date_basis, 'stated') AS date_basis, case_id, joined_by,
+      insider_trading
+    FROM releases LEFT JOIN classifications ON release = number"""
+_EVENT_DATES = ("learned", "first_trade", "announced")
+_NAME_PIXELS, _NARROWEST_BOX, _WIDEST_BOX = 7.4, 150, 230
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a fact was read, and how surely."""
+
+    anchor: str
+    release: str
+    sentence: str
+    doubtful: bool
+
+
+def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    found = snapshot.one("SELECT * FROM cases WHERE id = ?", arguments["key"])
+
+    def rows(sql: str) -> list[Row]:
+        return snapshot.query(sql, [found["id"]])
+
+    evidence = rows("SELECT * FROM evidence WHERE case_id = ?")
+    releases = rows(f"{_RELEASES} WHERE case_id = ? ORDER BY date, number")
+    parties = rows(
+        "SELECT * FROM party_details WHERE case_id = ?"
+        " ORDER BY insider IS NOT 1, tipper IS NOT 1, gain_usd DESC, name"
+    )
+    events = rows(
+        "SELECT events.*, name AS company FROM events JOIN companies ON companies.id = company_id"
+        " WHERE case_id = ? ORDER BY announced IS NULL, announced, name"
+    )
+    tips = rows("SELECT * FROM tip_details WHERE case_id = ? ORDER BY tipper, tippee")
+    sanctions = rows(
+        "SELECT sanctions.*, parties FROM sanctions JOIN sanction_details ON sanction_id = id"
+        " WHERE sanctions.case_id = ? ORDER BY parties IS NULL, parties, sanctions.kind"
+    )
+    statuses = rows(
+        "SELECT statuses.release, statuses.status, name, capacity FROM party_details"
+        " JOIN statuses USING (party_id) WHERE case_id = ? ORDER BY name"
+    )
+    return {
+        "case": found,
+        "accused": [party for party in parties if is_accused(party)],
+        "others": [party for party in parties if not is_accused(party)],
+        "people": {party["person_id"]: party for party in parties},
+        "events": events,
+        "alerts": alerts_before(snapshot, events),
+        "tips": tips,
+        "drawings": _drawings(tips),
+        "sanctions": sanctions,
+        "timeline": _timeline(events, releases, statuses),
+        "releases": [_highlighted(snapshot, release, evidence) for release in releases],
+        "sources": _sources(evidence, [found, *parties, *events, *sanctions]),
+        "corrections": rows("SELECT * FROM corrections WHERE case_id = ? AND outcome = 'applied'"),
+        "correction": _example_correction(found, parties, events, tips),
+    }
+
+
+def release(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    found = snapshot.one(f"{_RELEASES} WHERE number = ?", arguments["key"])
+    evidence = snapshot.query("SELECT * FROM evidence WHERE release = ?", [found["number"]])
+    return {
+        "release": _highlighted(snapshot, found, evidence),
+        "case_name": snapshot.value("SELECT name FROM cases WHERE id = ?", [found["case_id"]]),
+    }
+
+
+def _highlighted(snapshot: Snapshot, release: Row, evidence: list[Row]) -> Row:
+    own = [span for span in evidence if span["release"] == release["number"]]
+    links = snapshot.query("SELECT * FROM release_links WHERE release = :number", release)
+    return (
+        release
+        | {"links": links}
+        | {
+            f"{part}_pieces": highlights.pieces(
+                release[part], [s for s in own if s["part"] == part]
+            )
+            for part in ("title", "text")
+        }
+    )
+
+
+def _sources(evidence: list[Row], subjects: list[Row]) -> dict[tuple[str, str], Source]:
+    """The best evidence for each row's field; under the field "", for the row as a whole."""
+    rows = {row.get("party_id") or row["id"]: row for row in subjects}
+
+    def merit(span: Row) -> tuple[bool, bool, float]:
+        # Releases disagree, and the one to show is the one whose value was kept.
+        row = rows.get(span["subject_id"], {})
+        latest = span["field"] == "status" and span["release"] == row.get("status_release")
+        return _same(row.get(span["field"]), span["value"]), latest, span["confidence"] or 0
+
+    sources = {}
+    for span in sorted(evidence, key=merit):
+        source = Source(
+            highlights.anchor(span),
+            span["release"],
+            span["sentence"] or "",
+            highlights.is_doubtful(span["confidence"]),
+        )
+        sources[span["subject_id"], span["field"]] = sources[span["subject_id"], ""] = source
+    return sources
+
+
+def _same(kept: Any, read: str | None) -> bool:
+    return read in (str(kept), f"{kept:.0f}") if isinstance(kept, float) else read == kept
+
+
+def _drawings(tips: list[Row]) -> dict[str, network.Drawing]:
+    longest = max((len(tip[side]) for tip in tips for side in ("tipper", "tippee")), default=0)
+    width = min(max(round(longest * _NAME_PIXELS) + 28, _NARROWEST_BOX), _WIDEST_BOX)
+    return {"wide": network.draw(tips, width), "narrow": network.draw(tips, width, narrow=True)}
+
+
+def _timeline(events: list[Row], releases: list[Row], statuses: list[Row]) -> list[Row]:
+    entries: list[Row] = [
+        {"date": event[field], "field": field, "event": event}
+        for field in _EVENT_DATES
+        for event in events
+        if event[field]
+    ]
+    by_release = defaultdict(list)
+    for status in statuses:
+        by_release[status["release"]].append(status)
+    known: dict[str, str] = {}
+    for release in releases:
+        changes = defaultdict(list)
+        for status in by_release[release["number"]]:
+            if (now := standing(status)) not in ("named", known.get(status["name"])):
+                known[status["name"]] = now
+                changes[now].append(status["name"])
+        entries.append({"date": release["date"], "release": release, "changes": dict(changes)})
+    return sorted(entries, key=_when)
+
+
+def _when(entry: Row) -> str:
+    # Within a month or year that is all that is known, learning comes first and news last.
+    early = entry.get("field") in ("learned", "first_trade")
+    return f"{entry['date'] or '9999'}{'' if early else '~'}"
+
+
+def _example_correction(found: Row, parties: list[Row], events: list[Row], tips: list[Row]) -> str:
+    """Lines of a corrections file that name this case's own facts."""
+    lines = [
+        *(("set", "parties", p["name"], "", "status", p["status"]) for p in parties[:1]),
+        *(("set", "events", e["company"], "", "kind", e["kind"]) for e in events[:1]),
+        *(("reject", "tips", tip["tipper"], tip["tippee"], "", "") for tip in tips[:1]),
+    ] or [("set", "cases", "", "", "name", found["name"])]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(("release", "action", "table", "subject", "other", "field", "value"))
+    writer.writerows((found["id"], *line) for line in lines)
+    return text.getvalue()

@@ -1,0 +1,69 @@
+"""The pages of an alert, the evaluation, the estimate and the classifier."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+from tippee.app.site.bases import Missing, Snapshot
+from tippee.app.site.pages.lists import with_companies
+from tippee.kb.schema import TABLES
+from tippee.kb.schema.classifier import VARIANTS
+
+_LIGHT_COLUMNS = [name for name in TABLES["estimates"].column_names if name != "details"]
+ESTIMATES = f"SELECT {', '.join(_LIGHT_COLUMNS)} FROM estimates"
+_TERMS_SHOWN = 20
+_DAYS_TO_NEWS = 30
+
+
+def alert(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    found = snapshot.one("SELECT * FROM alerts WHERE id = ?", arguments["key"])
+    event = "SELECT case_id, case_name, company, kind FROM event_details WHERE event_id = ?"
+    following = f"BETWEEN :first_date AND date(:last_date, '+{_DAYS_TO_NEWS} days')"
+    return {
+        "alert": with_companies(snapshot, [found])[0],
+        "nearest": [
+            match | next(iter(snapshot.query(event, [match.get("event_id")])), {})
+            for match in json.loads(found["nearest"])
+        ],
+        "news": snapshot.query(
+            f"SELECT * FROM announcements WHERE ticker = :ticker AND date {following} ORDER BY 2",
+            found,
+        ),
+        "events": snapshot.query(
+            f"SELECT * FROM event_details WHERE ticker = :ticker AND announced {following}", found
+        ),
+    }
+
+
+def evaluation(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    comparisons = defaultdict(list)
+    for row in snapshot.query("SELECT * FROM evaluations ORDER BY auc DESC"):
+        comparisons[row["comparison"]].append(row)
+    return {"comparisons": dict(comparisons)}
+
+
+def estimate(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    estimates = snapshot.query(f"{ESTIMATES} ORDER BY variant != 'default', variant, kind DESC")
+    for row in estimates:
+        row["funnel"] = snapshot.query(
+            "SELECT step, remaining FROM estimate_funnel WHERE estimate_id = :id ORDER BY position",
+            row,
+        )
+    return {"estimates": estimates}
+
+
+def classifier(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    variant = arguments.get("variant", "masked")
+    if variant not in VARIANTS:
+        raise Missing
+    nodes = snapshot.query("SELECT * FROM tree_nodes WHERE variant = ?", [variant])
+    return {
+        "variants": VARIANTS,
+        "variant": variant,
+        "nodes": {node["node"]: node for node in nodes},
+        "terms": snapshot.query(
+            f"SELECT * FROM term_rankings WHERE variant = ? ORDER BY rank LIMIT {_TERMS_SHOWN}",
+            [variant],
+        ),
+        "tfidf": snapshot.query(f"SELECT * FROM tfidf_terms ORDER BY rank LIMIT {_TERMS_SHOWN}"),
+    }

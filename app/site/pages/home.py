@@ -1,0 +1,97 @@
+"""The home page: what the base holds and lacks, and its main findings."""
+
+from itertools import groupby
+from typing import Any
+
+from tippee.app.site.bases import Snapshot, count_rows
+from tippee.app.site.pages.findings import ESTIMATES
+from tippee.app.site.pages.lists import with_companies
+from tippee.app.site.wording import counted, day, percent
+
+_SHOWN = 6
+_COUNTED = ("releases", "cases", "people", "events", "tips", "alerts", "bars", "series")
+# A year with under this share of the median year's releases is only partly there.
+_THIN_YEAR = 0.4
+
+
+def home(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    counts = {table: count_rows(snapshot.connection, table) for table in _COUNTED}
+    years = _years(snapshot)
+    return {
+        "counts": counts,
+        "years": years,
+        "lacks": _lacks(snapshot, counts, years),
+        "kinds": _shares(snapshot, "kind", "events WHERE same_as IS NULL"),
+        "relations": _shares(snapshot, "relation", "tips"),
+        "gains": snapshot.query(
+            f"SELECT * FROM cases WHERE gain_usd > 0 ORDER BY gain_usd DESC LIMIT {_SHOWN}"
+        ),
+        "estimates": snapshot.query(f"{ESTIMATES} WHERE variant = 'default' ORDER BY kind DESC"),
+        "alerts": with_companies(
+            snapshot,
+            snapshot.query(
+                f"SELECT * FROM alerts ORDER BY peak_date DESC, score DESC LIMIT {_SHOWN}"
+            ),
+        ),
+    }
+
+
+def _shares(snapshot: Snapshot, column: str, source: str) -> list[dict[str, Any]]:
+    return snapshot.query(
+        f"SELECT coalesce({column}, 'unknown') AS value, count(*) AS n FROM {source}"
+        " GROUP BY 1 ORDER BY value = 'unknown', value = 'other', n DESC"
+    )
+
+
+def _years(snapshot: Snapshot) -> list[dict[str, Any]]:
+    """Every year from the first release to the last, with its cases and whether it is thin."""
+    by_year = "SELECT year, count(*) FROM {} WHERE year BETWEEN 1900 AND 2100 GROUP BY year"
+    releases = dict(snapshot.connection.execute(by_year.format("releases")))
+    cases = dict(snapshot.connection.execute(by_year.format("cases")))
+    if not (known := [*releases, *cases]):
+        return []
+    usual = sorted(releases.values())[len(releases) // 2] if releases else 0
+    return [
+        {
+            "year": year,
+            "cases": cases.get(year, 0),
+            "releases": releases.get(year, 0),
+            "thin": releases.get(year, 0) < usual * _THIN_YEAR,
+        }
+        for year in range(min(known), max(known) + 1)
+    ]
+
+
+def _lacks(snapshot: Snapshot, counts: dict[str, int], years: list[dict[str, Any]]) -> list[str]:
+    lacks = []
+    if thin := _spans([year["year"] for year in years if year["thin"]]):
+        lacks.append(f"Releases are missing or few for {thin}.")
+    if unread := counts["releases"] - snapshot.value("SELECT count(*) FROM classifications"):
+        lacks.append(f"{counted(unread, 'release is', 'releases are')} not mined yet.")
+    inferred = "SELECT count(*) FROM classifications WHERE date_basis = 'inferred'"
+    if undated := snapshot.value(inferred):
+        lacks.append(
+            f"{counted(undated, 'release gives', 'releases give')} no date,"
+            " so a month or year is inferred from the number."
+        )
+    if counts["events"]:
+        shares = snapshot.one(
+            "SELECT avg(announced_precision IS 'day') AS dated, avg(ticker IS NOT NULL) AS linked,"
+            " avg(has_bars IS 1) AS charted FROM events"
+        )
+        lacks.append(
+            f"Of the events, {percent(shares['dated'])} have an exact day,"
+            f" {percent(shares['linked'])} a ticker and {percent(shares['charted'])} prices."
+        )
+    if last := snapshot.value("SELECT max(last_date) FROM series"):
+        lacks.append(f"Prices cover {counted(counts['series'], 'ticker')} and end on {day(last)}.")
+    else:
+        lacks.append("There are no prices, so no charts, alerts or estimate.")
+    return [*lacks, "Releases seldom report dismissals or appeals, so a status may be out of date."]
+
+
+def _spans(years: list[int]) -> str:
+    runs = [
+        [year for _, year in run] for _, run in groupby(enumerate(years), lambda p: p[1] - p[0])
+    ]
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)

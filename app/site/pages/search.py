@@ -1,0 +1,115 @@
+"""Search people, companies, cases and releases with whatever was typed."""
+
+import re
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from tippee.app.site.bases import Snapshot
+from tippee.app.site.pages.lists import with_parties
+from tippee.kb.names import ticker_key
+
+SHOWN = 10
+MAX_TERMS = 16
+_TERM = re.compile(r'["“]([^"”]*)["”]|(\S+)')
+_WORD = re.compile(r"[^\W_]+")
+
+
+def match_expression(typed: str) -> str:
+    """An FTS5 query for all the words and "quoted phrases"; no character of them is an operator.
+
+    Old releases lost their apostrophes and hyphens, so O'Hagan also finds OHagan, and the reverse.
+    """
+    terms = []
+    for phrase, single in _TERM.findall(typed):
+        text = phrase or single
+        forms = (
+            text,
+            re.sub(r"(?<=\w)['’.-](?=\w)", "", text),
+            re.sub(r"\b([OD])(?=[A-Z][a-z])", r"\1 ", text),
+        )
+        if _WORD.search(text):
+            star = "*" if single.endswith("*") else ""
+            spelled = dict.fromkeys(f'"{" ".join(_WORD.findall(form))}"{star}' for form in forms)
+            terms.append(f"({' OR '.join(spelled)})")
+    return " AND ".join(terms[:MAX_TERMS]) or '""'
+
+
+def search(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    typed = arguments.get("q", "").strip()
+    number = re.sub(r"^(?:LR)?[- ]?(\d+)$", r"LR-\1", typed, flags=re.IGNORECASE)
+    given = {"match": match_expression(typed), "ticker": ticker_key(typed), "number": number}
+    totals = {
+        table: snapshot.value(f"SELECT count(*) FROM {table}_fts(:match)", given)
+        for table in ("people", "companies", "cases", "releases")
+    }
+    cases = snapshot.query(
+        "SELECT * FROM cases WHERE rowid IN (SELECT rowid FROM cases_fts(:match))"
+        " OR id IN (SELECT case_id FROM classifications WHERE release = :number)"
+        " OR id IN (SELECT case_id FROM events WHERE ticker = :ticker)"
+        f" ORDER BY first_date DESC LIMIT {SHOWN}",
+        given,
+    )
+    return {
+        "typed": typed,
+        "totals": totals,
+        "people": _people(snapshot, given),
+        "companies": _companies(snapshot, given),
+        "cases": with_parties(snapshot, cases),
+        "releases": _releases(snapshot, given),
+    }
+
+
+def _people(snapshot: Snapshot, given: dict[str, str]) -> list[dict[str, Any]]:
+    people = snapshot.query(
+        "SELECT id, people.name FROM people_fts(:match) AS found"
+        f" JOIN people ON people.rowid = found.rowid ORDER BY rank LIMIT {SHOWN}",
+        given,
+    )
+    parts = "SELECT * FROM party_details WHERE person_id = ? ORDER BY status_date DESC"
+    return [person | {"parts": snapshot.query(parts, [person["id"]])} for person in people]
+
+
+def _companies(snapshot: Snapshot, given: dict[str, str]) -> list[dict[str, Any]]:
+    return snapshot.query(
+        f"""
+        SELECT id, name, cases, (SELECT group_concat(ticker, ', ') FROM company_tickers
+                                 WHERE company_id = id) AS tickers
+        FROM (
+          SELECT id, name,
+            (SELECT count(DISTINCT case_id) FROM events WHERE company_id = companies.id) AS cases,
+            id IN (SELECT company_id FROM company_tickers WHERE ticker = :ticker) AS by_ticker
+          FROM companies
+          WHERE rowid IN (SELECT rowid FROM companies_fts(:match))
+            OR id IN (SELECT company_id FROM company_tickers WHERE ticker = :ticker)
+          ORDER BY by_ticker DESC, cases DESC, length(name) LIMIT {SHOWN}
+        )""",
+        given,
+    )
+
+
+def _releases(snapshot: Snapshot, given: dict[str, str]) -> list[dict[str, Any]]:
+    columns = (
+        "number, releases.title, coalesce(releases.date, classifications.date) AS date, case_id"
+    )
+    classified = "LEFT JOIN classifications ON classifications.release = number"
+    numbered = snapshot.query(
+        f"SELECT {columns}, substr(text, 1, 200) || '…' AS excerpt"
+        f" FROM releases {classified} WHERE number = :number",
+        given,
+    )
+    worded = snapshot.query(
+        f"""
+        SELECT {columns}, excerpt FROM (
+          SELECT rowid AS found, rank,
+            snippet(releases_fts, 1, char(2), char(3), '…', 32) AS excerpt
+          FROM releases_fts(:match) ORDER BY rank LIMIT {SHOWN}
+        ) JOIN releases ON releases.rowid = found {classified}
+        WHERE number != :number ORDER BY rank""",
+        given,
+    )
+    return [row | {"excerpt": _marked(row["excerpt"])} for row in (*numbered, *worded)]
+
+
+def _marked(excerpt: str) -> Markup:
+    return Markup(re.sub("\x02([^\x02\x03]*)\x03", r"<mark>\1</mark>", escape(excerpt)))

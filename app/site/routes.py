@@ -1,0 +1,82 @@
+"""The addresses of the pages.
+
+A case, person, company, release or alert takes the address of its row, so every link that
+Datasette makes leads to it; with `.json` on the end, the address is still Datasette's.
+"""
+
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from datasette.utils import tilde_decode, tilde_encode
+from datasette.views.database import DatabaseView
+
+from tippee.app.site import charts, tables
+from tippee.app.site.bases import Base, Snapshot, bases
+from tippee.app.site.pages import case, contents, entities, findings, home, lists, search
+from tippee.app.site.rendering import check_permission, render
+
+# Reads a page's facts, given the row's key under "key" or else the query string's arguments.
+Page = Callable[[Snapshot, dict[str, str]], dict[str, Any]]
+View = Callable[..., Awaitable[Any]]
+
+ROW_PAGES: dict[str, tuple[str, Page]] = {
+    "cases": ("case", case.case),
+    "releases": ("release", case.release),
+    "people": ("person", entities.person),
+    "companies": ("company", entities.company),
+    "alerts": ("alert", findings.alert),
+}
+PAGES: dict[str, Page] = {
+    "home": home.home,
+    "search": search.search,
+    "cases": lists.cases,
+    "alerts": lists.alerts,
+    "estimate": findings.estimate,
+    "evaluation": findings.evaluation,
+    "classifier": findings.classifier,
+}
+
+
+def routes(datasette: Any) -> list[tuple[str, View]]:
+    return [route for base in bases(datasette).values() for route in _routes(base)]
+
+
+def _routes(base: Base) -> list[tuple[str, View]]:
+    root = f"^/{re.escape(tilde_encode(base.route))}"
+    return [
+        *([("^/$", _page(base, "home", home.home))] if base.alone else []),
+        *((f"{root}/-/{name}$", _page(base, name, page)) for name, page in PAGES.items()),
+        *(
+            (rf"{root}/{table}/(?P<key>[^/.]+)$", _page(base, *page))
+            for table, page in ROW_PAGES.items()
+        ),
+        (rf"{root}/-/charts/(?P<name>\w+)\.svg$", charts.view(base)),
+        (rf"^/(?P<database>{root[2:]})/(?P<table>[^/.]+)(\.(?P<format>\w+))?$", tables.view(base)),
+        (rf"^/(?P<database>{root[2:]})(\.(?P<format>csv))?$", _database(base)),
+    ]
+
+
+def _page(base: Base, template: str, page: Page) -> View:
+    async def view(request: Any) -> Any:
+        await check_permission(base, request)
+        arguments = {name: request.args[name] for name in request.args}
+        if "key" in request.url_vars:
+            arguments = {"key": tilde_decode(request.url_vars["key"])}
+        facts, read = await base.read(lambda snapshot: page(snapshot, arguments))
+        await check_permission(base, request, read)
+        return await render(base, request, template, facts)
+
+    return view
+
+
+def _database(base: Base) -> View:
+    listing = _page(base, "contents", contents.contents)
+    query = DatabaseView.as_view(base.ds)
+
+    async def view(request: Any, send: Any) -> Any:
+        if request.args.get("sql") or request.url_vars["format"]:
+            return tables.without_formulas(await query(request, send))
+        return await listing(request)
+
+    return view

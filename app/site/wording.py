@@ -1,0 +1,113 @@
+"""How the site writes amounts, dates and where a person stands."""
+
+import calendar
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+_DATE = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d))?)?")
+_NOTHING = "–"
+
+# A status's label, and what it does and does not mean.
+STATUSES = {
+    "named": ("Named, not charged", "A release names them and reports no charge."),
+    "alleged": ("Alleged", "Accused. No release here reports an outcome."),
+    "settled": ("Settled", "Settled, as a rule without admitting or denying the allegations."),
+    "judgment": ("Judgment", "A court entered judgment against them."),
+    "convicted": ("Convicted", "Convicted, or pleaded guilty. An appeal may not be reported."),
+    "dismissed": ("Dismissed", "The claims against them were dismissed."),
+    "cleared": ("Cleared", "They were acquitted or found not liable."),
+    "relief": ("Relief defendant", "Not accused of wrongdoing; said only to hold proceeds."),
+}
+ACCUSED = ("alleged", "settled", "judgment", "convicted")
+_KINDS = {
+    "merger": "Merger or takeover",
+    "regulatory": "Regulatory or trial result",
+    "other": "Other news",
+    "unknown": "Not stated",
+}
+
+
+def standing(party: Mapping[str, Any]) -> str:
+    """A key of STATUSES. A relief defendant is never shown as accused, even after a judgment."""
+    status = party["status"] or ("alleged" if party["capacity"] == "defendant" else "named")
+    return "relief" if party["capacity"] == "relief_defendant" and status in ACCUSED else status
+
+
+def is_accused(party: Mapping[str, Any]) -> bool:
+    return standing(party) in ACCUSED
+
+
+def standings(parties: Iterable[Mapping[str, Any]]) -> list[tuple[str, int]]:
+    """How many stand where, in the order of STATUSES."""
+    counts = Counter(map(standing, parties))
+    return [(status, counts[status]) for status in STATUSES if status in counts]
+
+
+def money(amount: float | None) -> str:
+    if amount is None:
+        return _NOTHING
+    return f"-${-amount:,.0f}" if amount < 0 else f"${amount:,.0f}"
+
+
+def rough_money(amount: float | None) -> str:
+    return f"${rough_count(amount)}" if amount and amount > 0 else money(amount)
+
+
+def rough_count(number: float) -> str:
+    """At most three digits from a million up: 1.25 million."""
+    if number < 1e6:
+        return f"{number:,.0f}"
+    rounded = float(f"{number:.3g}")
+    return f"{rounded / 1e9:,g} billion" if rounded >= 1e9 else f"{rounded / 1e6:g} million"
+
+
+def day(date: str | None) -> str:
+    """As exact as the date is: 4 Mar 2011, Mar 2011 or 2011."""
+    if not (parts := _DATE.fullmatch(date or "")):
+        return date or _NOTHING
+    year, month, number = parts.groups()
+    written = (number and str(int(number)), month and calendar.month_abbr[int(month)], year)
+    return "\N{NO-BREAK SPACE}".join(filter(None, written))
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return _NOTHING
+    return f"{share:.0%}" if abs(share) >= 0.1 or not share else f"{share * 100:.2g}%"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def series(names: Sequence[str], most: int, others: str) -> str:
+    """A, B and C; or, past `most`, A, B and 2 others."""
+    shown = [*names[: most - 1], f"{len(names) - most + 1} {others}"] if names[most:] else names
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def headline(title: str) -> str:
+    """Old releases' titles hold the whole letterhead, of which the last line is the headline."""
+    return title.strip().rpartition("\n")[2]
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "accused": is_accused,
+    "change": lambda share: _NOTHING if share is None else f"{share:+.1%}".replace("-", "−"),
+    "counted": counted,
+    "day": day,
+    "headline": headline,
+    "money": money,
+    "news_kind": lambda kind: _KINDS.get(kind or "unknown") or kind.capitalize(),
+    "percent": percent,
+    "rough_count": rough_count,
+    "rough_money": rough_money,
+    "series": series,
+    "standing": standing,
+    "standings": standings,
+    "status_label": lambda status: STATUSES.get(status, (status, ""))[0],
+    "status_meaning": lambda status: STATUSES.get(status, (status, ""))[1],
+    "thousands": "{:,}".format,
+}
