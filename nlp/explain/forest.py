@@ -14,6 +14,8 @@ from tippee.nlp.explain.corpus import Corpus
 
 PARTS = 16
 TREES_PER_PART = 10
+# A tree costs more than in proportion to its rows, so past this each part takes its own sample.
+MOST_RELEASES = 50_000
 # As many as can be read on one page.
 _LEAVES = 16
 _SMALLEST_LEAF = 5
@@ -33,9 +35,13 @@ def parts(variant: str, seed: int) -> list[Part]:
 def fit_part(corpus: Corpus, part: Part) -> NDArray[np.float64]:
     """Each term's importance in this part of the forest."""
     columns = corpus.columns(part.variant)
+    tfidf, label = corpus.tfidf[:, columns], corpus.label(part.variant)
+    if len(label) > MOST_RELEASES:
+        rows = np.random.default_rng(part.seed).choice(len(label), MOST_RELEASES, replace=False)
+        tfidf, label = tfidf[rows], label[rows]
     # Balancing weighs the few insider cases as much as all the other releases together.
     forest = ExtraTreesClassifier(TREES_PER_PART, class_weight="balanced", random_state=part.seed)
-    forest.fit(corpus.tfidf[:, columns], corpus.label(part.variant))
+    forest.fit(tfidf, label)
     importance = np.zeros(len(corpus.terms))
     importance[columns] = forest.feature_importances_
     return importance

@@ -53,7 +53,7 @@ class SparkEngine:
 
     def fit(self, corpus: Corpus, parts: Sequence[Part]) -> Iterator[NDArray[np.float64]]:
         context = self.session.sparkContext
-        # Every tree sees every release, as it does locally; it is the trees that are shared out.
+        # It is the trees that are shared out, not the rows, so they grow as they do locally.
         shared = context.broadcast(corpus)
         yield from in_waves(context, lambda part: fit_part(shared.value, part), parts)
         shared.destroy()

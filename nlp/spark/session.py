@@ -1,24 +1,27 @@
 """Start Spark quietly, check its executors, and turn its failures into one line."""
 
+import logging
 import os
 import re
 import shutil
+import signal
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Timer
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from tippee.kb.errors import TippeeError
 from tippee.kb.progress import note
 from tippee.nlp.model_files import model_version
 
 if TYPE_CHECKING:
+    from pyspark import SparkContext
     from pyspark.sql import SparkSession
 
 _MASTER = re.compile(
@@ -34,34 +37,37 @@ _SETTINGS = {
     "spark.sql.shuffle.partitions": "16",
 }
 _SECONDS_FOR_AN_EXECUTOR = 300
+_FIRST_JOB = "tippee-checks-executors"
+
+
+class SparkFailed(TippeeError):
+    """Spark could not start, or could not finish a job."""
 
 
 @contextmanager
 def spark_session(master: str) -> Iterator["SparkSession"]:
     """A session on `master`. One that is already running there is used and left running."""
     _check_requirements(master)
-    # No data passes between Spark and pandas here.
-    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
-    from py4j.protocol import Py4JError
-    from pyspark.errors import PySparkException
     from pyspark.sql import SparkSession
 
-    running = SparkSession.getActiveSession()
-    if running and running.sparkContext.master != master:
-        raise TippeeError(f"Spark is already running, on {running.sparkContext.master}.")
-    with tempfile.NamedTemporaryFile(prefix="tippee-spark-", suffix=".log", delete=False) as log:
-        failed = False
-        try:
-            with nullcontext(running) if running else _new_session(master, log) as session:
-                _check_executors(session)
-                yield session
-        except (Py4JError, PySparkException) as error:
-            failed = running is None
-            raise TippeeError(_cause(error) + f" Its log is {log.name}." * failed) from error
-        finally:
-            if not failed:
-                log.close()
-                Path(log.name).unlink()
+    # No data passes between Spark and pandas here.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+    with ExitStack() as stack:
+        session = SparkSession.getActiveSession()
+        if session is None:
+            note(f"Starting Spark on {master}")
+            log = stack.enter_context(_log_file())
+            stack.enter_context(_environment(master))
+            gateway = stack.enter_context(_java(master, log))
+        elif session.sparkContext.master != master:
+            raise TippeeError(f"Spark is already running, on {session.sparkContext.master}.")
+        # Entered after Java starts, because an error's text must be fetched from it.
+        stack.enter_context(_failure_in_one_line())
+        if session is None:
+            context = stack.enter_context(_context(gateway))
+            session = stack.enter_context(SparkSession(context))
+        _check_executors(session)
+        yield session
 
 
 def _check_requirements(master: str) -> None:
@@ -78,32 +84,27 @@ def _check_requirements(master: str) -> None:
 
 
 @contextmanager
-def _new_session(master: str, log: IO[bytes]) -> Iterator["SparkSession"]:
-    import pyspark
-    from pyspark.java_gateway import launch_gateway
-    from pyspark.sql import SparkSession
+def _log_file() -> Iterator[IO[bytes]]:
+    """It is kept, and named, only if Spark fails."""
+    descriptor, name = tempfile.mkstemp(".log", "tippee-spark-")
+    failed = False
+    try:
+        with os.fdopen(descriptor, "wb") as log:
+            yield log
+    except SparkFailed as error:
+        failed = True
+        raise SparkFailed(f"{error} Its log is {name}") from None
+    finally:
+        if not failed:
+            Path(name).unlink()
 
-    note(f"Starting Spark on {master}")
+
+@contextmanager
+def _environment(master: str) -> Iterator[None]:
     defaults = {"PYSPARK_PYTHON": sys.executable}
     if master.startswith("local"):
         # Work on one machine opens no port to the network.
         defaults["SPARK_LOCAL_IP"] = "127.0.0.1"
-    settings = pyspark.SparkConf(loadDefaults=False).setAll([*_SETTINGS.items()]).setMaster(master)
-    with _environment(defaults):
-        # Starting Java here is the only way to keep all that it prints off the screen.
-        gateway = launch_gateway(settings, {"stdout": log, "stderr": log})  # type: ignore[no-untyped-call, unused-ignore]
-        try:
-            with pyspark.SparkContext(gateway=gateway) as context, SparkSession(context) as session:
-                yield session
-        finally:
-            # Java ends when its input closes; PySpark must then be made to forget it.
-            gateway.close()
-            gateway.proc.communicate()
-            pyspark.SparkContext._gateway = pyspark.SparkContext._jvm = None
-
-
-@contextmanager
-def _environment(defaults: Mapping[str, str]) -> Iterator[None]:
     added = {name: value for name, value in defaults.items() if name not in os.environ}
     os.environ.update(added)
     try:
@@ -113,6 +114,46 @@ def _environment(defaults: Mapping[str, str]) -> Iterator[None]:
             del os.environ[name]
 
 
+@contextmanager
+def _java(master: str, log: IO[bytes]) -> Iterator[Any]:
+    """Starting Java ourselves is the only way to keep all that it prints off the screen."""
+    from pyspark import SparkConf, SparkContext
+    from pyspark.errors import PySparkRuntimeError
+    from pyspark.java_gateway import launch_gateway
+
+    settings = SparkConf(loadDefaults=False).setAll([*_SETTINGS.items()]).setMaster(master)
+    try:
+        gateway = launch_gateway(settings, {"stdout": log, "stderr": log})  # type: ignore[no-untyped-call, unused-ignore]
+    except PySparkRuntimeError:
+        raise SparkFailed(f"Spark did not start. It needs {_JAVA}.") from None
+    try:
+        yield gateway
+    finally:
+        # Java ends when its input closes; PySpark must then be made to forget it.
+        gateway.close()
+        gateway.proc.communicate()
+        SparkContext._gateway = SparkContext._jvm = None
+
+
+@contextmanager
+def _context(gateway: Any) -> Iterator["SparkContext"]:
+    """A context that Ctrl-C ends as it does any other work, without pages of tracebacks."""
+    from pyspark import SparkContext
+
+    def not_from_py4j(record: logging.LogRecord) -> bool:
+        return "py4j" not in record.pathname
+
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    logging.root.addFilter(not_from_py4j)
+    try:
+        with SparkContext(gateway=gateway) as context:
+            if signal.getsignal(signal.SIGINT) is not on_interrupt:
+                signal.signal(signal.SIGINT, on_interrupt)
+            yield context
+    finally:
+        logging.root.removeFilter(not_from_py4j)
+
+
 def _installation() -> str:
     return f"Tippee {version('tippee')} with models {model_version()}"
 
@@ -120,25 +161,36 @@ def _installation() -> str:
 def _check_executors(session: "SparkSession") -> None:
     """Other models would give other records, and Spark itself waits for executors for ever."""
     context = session.sparkContext
-    reason = f"no executor was free in {_SECONDS_FOR_AN_EXECUTOR} s"
-    deadline = Timer(_SECONDS_FOR_AN_EXECUTOR, context.cancelJobsWithTag, [reason])
-    context.addJobTag(reason)
+    deadline = Timer(_SECONDS_FOR_AN_EXECUTOR, context.cancelJobsWithTag, [_FIRST_JOB])
+    context.addJobTag(_FIRST_JOB)
     deadline.start()
     try:
         tasks = context.range(context.defaultParallelism)
         found = set(tasks.map(lambda _: _installation()).collect())
     finally:
         deadline.cancel()
-        context.removeJobTag(reason)
+        context.removeJobTag(_FIRST_JOB)
     if others := found - {_installation()}:
         raise TippeeError(f"An executor has {min(others)}; install {_installation()} there too.")
 
 
-def _cause(error: Exception) -> str:
-    message = str(error)
-    if "JAVA_GATEWAY_EXITED" in message:
-        return f"Spark did not start. It needs {_JAVA}."
+@contextmanager
+def _failure_in_one_line() -> Iterator[None]:
+    from py4j.protocol import Py4JError, Py4JNetworkError
+    from pyspark.errors import PySparkException
+
+    try:
+        yield
+    except (Py4JNetworkError, ConnectionRefusedError):
+        raise SparkFailed("Spark's Java ended early, perhaps for lack of memory.") from None
+    except (Py4JError, PySparkException) as error:
+        raise SparkFailed(_cause(str(error))) from None
+
+
+def _cause(message: str) -> str:
     if "No module named 'tippee" in message or "Cannot run program" in message:
-        return "Install Tippee on the executors, and set PYSPARK_PYTHON to their Python."
+        return "Spark's executors lack Tippee: install it, and set PYSPARK_PYTHON to that Python."
+    if _FIRST_JOB in message:
+        return f"Spark gave no executor within {_SECONDS_FOR_AN_EXECUTOR} seconds."
     lines = re.findall(r"^[: ]*[\w.]+(?:Error|Exception): (.+)", message, re.MULTILINE)
     return f"Spark failed: {(lines or message.splitlines())[-1][:300].rstrip('. ')}."

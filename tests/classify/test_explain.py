@@ -50,6 +50,15 @@ def test_merged_parts_are_one_forest(invented):
     assert merged[columns] == pytest.approx(forests[0].feature_importances_)
 
 
+def test_a_large_corpus_is_sampled(invented, monkeypatch):
+    corpus, part = count_terms(invented), forest.Part("keyword", 0)
+    whole = forest.fit_part(corpus, part)
+    monkeypatch.setattr(forest, "MOST_RELEASES", 100)
+    sampled = forest.fit_part(corpus, part)
+    assert sampled.tolist() == forest.fit_part(corpus, part).tolist() != whole.tolist()
+    assert corpus.terms[sampled.argmax()] in ("insider", "trading", "fraud")
+
+
 def test_rankings(explained):
     with Store(explained) as store:
         assert "insider" in ranked(store, "keyword")[:2]
