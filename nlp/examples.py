@@ -1,7 +1,7 @@
 """Labelled releases, for training and for measuring."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 from tippee.kb.records import Release
 from tippee.nlp.document import Document
+from tippee.nlp.names import parse_name
 
 LABELS = Path(__file__).parent / "labels"
 Label = dict[str, Any]
@@ -34,3 +35,17 @@ def pair_up(releases: Iterable[Release], labels: Mapping[str, Label]) -> list[Ex
     """The releases that have a label, in order of number."""
     examples = [Example(r, labels[r.number]) for r in releases if r.number in labels]
     return sorted(examples, key=lambda example: example.release.number)
+
+
+def case_groups(examples: Sequence[Example]) -> list[str]:
+    """Releases that share an insider are one case, and must fall in one fold."""
+    import networkx
+
+    graph: networkx.Graph[str] = networkx.Graph()
+    for example in examples:
+        graph.add_node(example.release.number)
+        for person in example.label["insiders"]:
+            core = parse_name(person).core
+            graph.add_edge(example.release.number, f"{core[0]} {core[-1]}")
+    case = {node: min(nodes) for nodes in networkx.connected_components(graph) for node in nodes}
+    return [case[example.release.number] for example in examples]

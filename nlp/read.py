@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from tippee.kb.reading import Fact, Party, Reading
+from tippee.kb.reading import Reading
 from tippee.kb.records import Release
 from tippee.nlp.classifier import THRESHOLD, insider_probability
 from tippee.nlp.document import Document
 from tippee.nlp.events import find_events
 from tippee.nlp.gain import find_gain
 from tippee.nlp.matter import find_cites, find_dockets, find_release_date
-from tippee.nlp.people.cast import Cast
-from tippee.nlp.people.insiders import insider_probabilities
 from tippee.nlp.people.outline import Outline
-from tippee.nlp.people.tips import find_tips
+from tippee.nlp.people.parties import find_people
 
 _BATCH = 128
 
@@ -34,8 +32,7 @@ def read_case(release: Release, probability: float = 1.0) -> Reading:
     """Everything that a release about insider trading says."""
     document = Document(release)
     outline = Outline(document)
-    insiders = {n: p for n, p in insider_probabilities(outline).items() if p >= 0.5}
-    spans = {name: document.span(name.fullest.start, name.fullest.end) for name in insiders}
+    people = find_people(outline)
     return Reading(
         release.number,
         True,
@@ -43,13 +40,9 @@ def read_case(release: Release, probability: float = 1.0) -> Reading:
         date=find_release_date(release),
         dockets=find_dockets(document, outline.captions),
         cites=find_cites(release),
-        parties=tuple(
-            Party(
-                Fact(n.text, spans[n], p), True, "defendant", Fact(True, spans[n], p), n.spellings
-            )
-            for n, p in insiders.items()
-        ),
-        tips=find_tips(Cast(outline, insiders), insiders),
+        parties=people.parties,
+        tips=people.tips,
+        sanctions=people.sanctions,
         events=find_events(document),
         gain_usd=find_gain(document),
     )

@@ -33,6 +33,11 @@ class Group:
     def last(self) -> int:
         return self.units[-1]
 
+    def latest(self, unit: int) -> tuple[int, Name]:
+        """The last member before the unit, which must come after the first."""
+        i = bisect_right(self.units, unit - 1) - 1
+        return self.units[i], self.names[i]
+
 
 class Cast:
     """The outline, read with the knowledge of which names are parties."""
@@ -65,6 +70,18 @@ class Cast:
 
     def after(self, unit: int) -> Group | None:
         return self._in_sentence(bisect_right(self._group_starts, unit), unit)
+
+    def topic_at(self, unit: int) -> Group | None:
+        """Whom the text last spoke of, leaving out those who only own something ("Ann's tip")."""
+        stop = bisect_right(self._group_starts, unit - 1)
+        sentence, words = self.outline.sentence_of(unit), self.outline.words
+        recent = [g for g in self.groups[max(stop - 6, 0) : stop] if words[g.last + 1] != "'s"]
+        if not recent or recent[-1].sentence == sentence:
+            return recent[-1] if recent else self.before(unit)
+        subject = self.subject_at(unit)
+        if subject and subject.sentence >= recent[-1].sentence:
+            return subject
+        return next(group for group in recent if group.sentence == recent[-1].sentence)
 
     def verb_after(self, unit: int) -> int | None:
         """The verb of which the unit is the subject, past any aside in commas or brackets."""

@@ -2,7 +2,9 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass
+from functools import cached_property
 
 from tippee.kb.reading import Span
 from tippee.nlp.document import Document
@@ -36,6 +38,7 @@ class Outline:
         self.places: dict[Name, list[Place]] = defaultdict(list)
         # The first unit of each sentence and the `END` that closes it.
         self.bounds: list[tuple[int, int]] = []
+        self._name_ends: dict[int, int] = {}
         self._read_units()
         self.classes = [WORD_CLASS.get(word, "") for word in self.words]
         self._firsts = [first for first, _ in self.bounds]
@@ -44,16 +47,41 @@ class Outline:
         return max(bisect_right(self._firsts, unit) - 1, 0)
 
     def unit_at(self, offset: int) -> int:
-        return bisect_right(self.tokens, self.document.token_at(offset)) - 1
+        unit = bisect_right(self.tokens, self.document.token_at(offset)) - 1
+        return unit - (unit > 0 and self.words[unit] == END)
+
+    @cached_property
+    def lowers(self) -> list[str]:
+        """As `words`, but with every word that is no name spelled out, for patterns to read."""
+        lowers, names = self.document.lowers, self.names
+        return [
+            lowers[token] if word[0] == "<" and word != END and unit not in names else word
+            for unit, (word, token) in enumerate(zip(self.words, self.tokens, strict=True))
+        ]
+
+    def units_of(self, words: Container[str]) -> list[int]:
+        return [unit for unit, word in enumerate(self.lowers) if word in words]
+
+    def left_of(self, unit: int, reach: int) -> str:
+        """Up to `reach` units before this one in its sentence, each followed by a space."""
+        first, _ = self.bounds[self.sentence_of(unit)]
+        return " ".join(["", *self.lowers[max(first, unit - reach) : unit], ""])
+
+    def right_of(self, unit: int, reach: int) -> str:
+        """Likewise after it."""
+        _, stop = self.bounds[self.sentence_of(unit)]
+        return " ".join(["", *self.lowers[unit + 1 : min(stop, unit + 1 + reach)], ""])
+
+    def is_heading(self, unit: int) -> bool:
+        return self.document.sentences[self.sentence_of(unit)].is_heading
 
     def offset(self, unit: int) -> int:
         return self.document.starts[self.tokens[unit]]
 
     def bounds_in_text(self, first: int, last: int) -> tuple[int, int]:
         """The characters of units `first` to `last`, both included."""
-        name = self.names.get(last)
-        ends = [p.mention.end for p in self.places[name] if p.unit == last] if name else []
-        return self.offset(first), ends[0] if ends else self.document.ends[self.tokens[last]]
+        end = self._name_ends.get(last) or self.document.ends[self.tokens[last]]
+        return self.offset(first), end
 
     def span(self, first: int, last: int) -> Span:
         return self.document.span(*self.bounds_in_text(min(first, last), max(first, last)))
@@ -78,6 +106,7 @@ class Outline:
                     resume = self._drop_definition(resume)
                     continue
                 self.names[len(words)] = name
+                self._name_ends[len(words)] = mention.end
                 self.places[name].append(Place(len(words), mention))
                 words.append(kinds[name])
                 tokens.append(i)

@@ -92,10 +92,7 @@ def _name_before(cast: Cast, unit: int) -> tuple[Name, ...]:
     group = cast.before(unit)
     if not group:
         return ()
-    at, name = max(
-        ((u, n) for u, n in zip(group.units, group.names, strict=True) if u < unit),
-        key=lambda found: found[0],
-    )
+    at, name = group.latest(unit)
     gap = cast.outline.words[at + 1 : unit]
     describes = (
         gap[:1] in ([","], ["("], ["is"], ["was"], ["and"], ["of"]) and len(gap) < 3 * _REACH

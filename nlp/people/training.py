@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import networkx
-
 from tippee.nlp.chooser import Features
 from tippee.nlp.chooser_fitting import Settings, fit_chooser
-from tippee.nlp.examples import Example
+from tippee.nlp.examples import Example, case_groups
 from tippee.nlp.names import Name, parse_name, same_person
 from tippee.nlp.people import insiders, tips
 from tippee.nlp.people.cast import Cast
@@ -32,7 +30,7 @@ class HeldOut:
 def train_people(examples: Sequence[Example], folder: Path) -> dict[str, HeldOut]:
     """Each later model learns from the out-of-fold verdicts of the earlier ones."""
     examples = [example for example in examples if example.label["insider_trading"]]
-    fit = _Fitter(_case_groups(examples), folder)
+    fit = _Fitter(case_groups(examples), folder)
     outlines = [Outline(example.document) for example in examples]
 
     names = [insiders.candidates(outline) for outline in outlines]
@@ -123,15 +121,3 @@ def _match(names: Sequence[Name], labelled: Sequence[str]) -> dict[Name, str]:
         if fits:
             found[max(fits, key=lambda name: len(name.mentions))] = person
     return found
-
-
-def _case_groups(examples: Sequence[Example]) -> list[str]:
-    """Releases that share an insider are one case, and must fall in one fold."""
-    graph: networkx.Graph[str] = networkx.Graph()
-    for example in examples:
-        graph.add_node(example.release.number)
-        for person in example.label["insiders"]:
-            core = parse_name(person).core
-            graph.add_edge(example.release.number, f"{core[0]} {core[-1]}")
-    case = {node: min(nodes) for nodes in networkx.connected_components(graph) for node in nodes}
-    return [case[example.release.number] for example in examples]

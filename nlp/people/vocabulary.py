@@ -1,5 +1,10 @@
 """Classes of words, so that a model learns from "relayed" what it saw for "passed"."""
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _CLASSES = {
     "TIP": "tip tips tipped tipping told tell telling tells pass passed passing passes disclosed "
     "disclose disclosing provided provide providing shared share sharing gave give giving given "
