@@ -92,7 +92,7 @@ class Base(Database):  # type: ignore[misc]
     @cached_property
     def alone(self) -> bool:
         """Whether it is the only database, and so has the home page."""
-        return self.ds.databases.keys() <= {self.name, "_internal"}
+        return set(self.ds.databases) <= {self.name, "_internal"}
 
     @property
     def home(self) -> str:
