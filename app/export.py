@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from tippee.app.spreadsheets import inert
 from tippee.kb import KnowledgeBase, TippeeError
 from tippee.kb.publish import publish
 from tippee.kb.runs import Summary
@@ -41,10 +42,7 @@ def export(kb: KnowledgeBase, path: Path, rows: str = "events") -> Summary:
 
 def _csv(frame: pd.DataFrame, _: View, path: Path) -> None:
     for name in frame.select_dtypes("string"):
-        # A leading apostrophe makes a spreadsheet show the cell as text.
-        frame[name] = frame[name].str.replace(r"^(\s*[=+@-]|[\t\r])", r"'\1", regex=True)
-        # Where the semicolon separates cells, a formula could also start after one.
-        frame[name] = frame[name].str.replace(r"([;\t\r\n]\s*)([=+@-])", r"\1'\2", regex=True)
+        frame[name] = frame[name].map(inert, na_action="ignore")
     frame.to_csv(path, index=False)
 
 
