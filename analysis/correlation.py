@@ -31,16 +31,14 @@ def lags(length: int) -> NDArray[np.int64]:
 
 def ncc_by_lag(signals: ArrayLike, pattern: ArrayLike) -> Floats:
     """The NCC of one signal, or of each row, with a pattern of its length, at each of `lags`."""
-    return unit(signals) @ _shifted(unit(pattern)).T
+    return unit(signals) @ at_lags(unit(pattern)).T
 
 
-def peak_ncc(signals: ArrayLike, patterns: ArrayLike, max_lag: int | None = None) -> Floats:
+def peak_ncc(signals: ArrayLike, patterns: ArrayLike) -> Floats:
     """The highest NCC over the lags, for each signal (row) and pattern (column), to 1e-6."""
     columns = np.ascontiguousarray(unit(signals).T, dtype=np.float32)
-    shifted = _shifted(unit(patterns).astype(np.float32))
+    shifted = at_lags(unit(patterns).astype(np.float32))
     length, count = columns.shape
-    if max_lag is not None:
-        shifted = shifted[:, np.abs(lags(length)) <= max_lag]
     peaks = np.empty((len(shifted), count), np.float32)
     for first in range(0, len(shifted), _PATTERNS_AT_ONCE):
         some = shifted[first : first + _PATTERNS_AT_ONCE]
@@ -69,8 +67,8 @@ def sliding_ncc(series: ArrayLike, patterns: ArrayLike) -> Floats:
     return matches
 
 
-def _shifted(patterns: Floats) -> Floats:
-    """Each pattern as it lies under a signal at each lag: (..., lag, day)."""
+def at_lags(patterns: Floats) -> Floats:
+    """Each pattern as it lies under a signal at each of `lags`: (..., lag, day)."""
     length = patterns.shape[-1]
     padded = np.zeros((*patterns.shape[:-1], 3 * length - 2), patterns.dtype)
     padded[..., length - 1 : 2 * length - 1] = patterns

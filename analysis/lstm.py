@@ -12,10 +12,14 @@ Singles = NDArray[np.float32]
 
 
 class Layer:
-    """One Keras LSTM layer, stepping many sequences at once. A sequence is a column."""
+    """One Keras LSTM layer, stepping many sequences at once. A sequence is a column.
 
-    def __init__(self, weights: Sequence[Singles], sequences: int) -> None:
+    Its gates are sigmoids that rise to `widest`.
+    """
+
+    def __init__(self, weights: Sequence[Singles], sequences: int, widest: float = 1) -> None:
         kernel, recurrent, bias = weights
+        self._half_open = widest / 2
         self._units = len(recurrent)
         # sigmoid(x) is (1 + tanh(x / 2)) / 2, so one tanh serves all four gates.
         halved = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), self._units)
@@ -35,8 +39,8 @@ class Layer:
             gate += 1
         cells *= keep
         cells += admit * candidate
-        cells *= 0.5
-        emit *= 0.5
+        cells *= self._half_open
+        emit *= self._half_open
         return np.multiply(emit, np.tanh(cells), out=state[: self._units])
 
     def restart(self, sequence: int) -> None:

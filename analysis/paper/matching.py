@@ -47,7 +47,7 @@ def anomalous(
 ) -> list[Hit]:
     """Every comparison whose normalized cross-correlation, at its best lag, exceeds `threshold`.
 
-    `forecasts` are the window, day and history forecasts of `actual`. Patterns may differ in length.
+    `forecasts` are the window, day and history forecasts of `actual`. Patterns vary in length.
     """
     if len(forecasts) != len(METHODS):
         raise TippeeError(f"ANOMALOUS takes three forecasts ({', '.join(METHODS)}).")

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from tippee.analysis.forecasting import known_ticker
 from tippee.analysis.paper import METHODS, THRESHOLD
 from tippee.analysis.paper.forecasts import MIN_DAYS, forecast_volume
 from tippee.analysis.paper.matching import anomalous
 from tippee.analysis.patterns import cut_patterns, load_patterns
 from tippee.kb.bars import Bars, load_bars
-from tippee.kb.errors import TippeeError
-from tippee.kb.names import ticker_key
 from tippee.kb.progress import track
 from tippee.kb.runs import Summary, run_stage
 from tippee.kb.store import Store
@@ -63,15 +62,6 @@ def detect_as_published(
 
     settings = {"tickers": named, "threshold": threshold, "seed": seed}
     return run_stage(store, "detect-paper", settings, work, depends_on=("patterns", "series"))
-
-
-def known_ticker(store: Store, ticker: str) -> str:
-    """The stored spelling of a ticker that has bars."""
-    if not store.value("SELECT 1 FROM series WHERE ticker = ?", [ticker_key(ticker)]):
-        raise TippeeError(
-            f"There are no bars for {ticker}: `tippee market` or `tippee import bars` adds them."
-        )
-    return ticker_key(ticker)
 
 
 def _bars_as_published(store: Store, ticker: str) -> Bars:

@@ -161,8 +161,9 @@ TABLES = (
         "How far each ticker has been scanned, so that an update reads only the end of its bars.",
         (
             _TICKER,
-            Column("last_date", str, "Its last bar at the time.", required=True),
-            Column("past", str, "A checksum of all that its scores rest on.", required=True),
+            Column("open_from", str, "The first day that an update scores again.", required=True),
+            Column("past", str, "A checksum of what the earlier days rest on.", required=True),
+            Column("whole", str, "A checksum of what all of its days rest on.", required=True),
         ),
         key=("ticker",),
         internal=True,

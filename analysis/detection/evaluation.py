@@ -1,0 +1,112 @@
+"""Put the stored scores beside the paper's method and the baselines, on three sets of controls."""
+
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tippee.analysis.correlation import Floats, peak_ncc
+from tippee.analysis.detection import METHODS
+from tippee.analysis.detection.detector import Detector
+from tippee.analysis.detection.hacked import label_hacked
+from tippee.analysis.detection.metrics import match_controls, performance
+from tippee.analysis.detection.news import load_firms
+from tippee.analysis.detection.saved import load_model
+from tippee.analysis.paper import WINDOW_DAYS
+from tippee.analysis.patterns import load_patterns
+from tippee.kb.bars import load_bars
+from tippee.kb.progress import track
+from tippee.kb.runs import Summary
+from tippee.kb.store import Row, Store
+
+# Cases at fewer firms than this give no interval worth the name.
+MIN_FIRMS = 10
+
+
+def evaluate_scores(store: Store, hacked: pd.DataFrame | None, run_id: int) -> Summary:
+    scores = store.frame(
+        "SELECT * FROM announcement_scores WHERE review IS NOT NULL ORDER BY ticker, date, kind"
+    ).assign(exposed=False, traded=False)
+    if hacked is not None:
+        scores = label_hacked(scores, hacked)
+    case = scores["role"] == "case"
+    control = (scores["role"] == "control") & ~scores["traded"]
+    groups = {
+        "matched": (case, control),
+        "all": (case, control),
+        "hacked": (scores["exposed"] & scores["traded"], scores["exposed"] & control),
+    }
+    groups = {
+        name: (cases, controls)
+        for name, (cases, controls) in groups.items()
+        if scores["firm"][cases].nunique() >= MIN_FIRMS and controls.any()
+    }
+    results: list[Row] = []
+    if groups:
+        scores = scores.assign(paper=_paper_scores(store, scores), run_up=scores["run_up"].abs())
+    for name, (cases, controls) in groups.items():
+        results += _compare(name, scores[cases], scores[controls])
+    store.replace("evaluations", [row | {"run_id": run_id} for row in results])
+
+    summary: Summary = {"cases": int(case.sum()), "controls": int(control.sum())}
+    if (detector := load_model(store, Detector)) and control.any():
+        summary["false_alarms"] = {
+            "set": detector.facts["basis"]["false_alarm_rate"],
+            "on_unseen_firms": float(scores["over_threshold"][control].mean()),
+        }
+    if not detector:
+        summary["note"] = "There are no scores to evaluate: `tippee detect` makes them."
+    elif "all" not in groups:
+        summary["note"] = (
+            f"Evaluation needs prosecuted news with a stated day and bars at {MIN_FIRMS} firms,"
+            f" and other announcements as controls; there is such news at"
+            f" {scores['firm'][case].nunique()}."
+        )
+    return summary | {"results": results}
+
+
+def _compare(comparison: str, cases: pd.DataFrame, controls: pd.DataFrame) -> list[Row]:
+    matches: list[NDArray[np.intp]] | None = None
+    used = len(controls)
+    if comparison == "matched":
+        found = match_controls(cases, controls)
+        cases, matches = cases[[len(m) > 0 for m in found]], [m for m in found if len(m)]
+        if cases["firm"].nunique() < MIN_FIRMS:
+            return []
+        used = len(np.unique(np.concatenate(matches)))
+    rows = []
+    for method in METHODS:
+        ours, theirs = cases[method].to_numpy(float), controls[method].to_numpy(float)
+        measured = asdict(performance(ours, theirs, cases["firm"], matches))
+        rows.append(
+            {"comparison": comparison, "method": method, "cases": len(cases), "controls": used}
+            | {name: round(value, 4) for name, value in measured.items()}
+        )
+    return rows
+
+
+def _paper_scores(store: Store, scores: pd.DataFrame) -> Floats:
+    """The best match of any other firm's pattern with the volume of the 50 days before the news."""
+    patterns, firms = load_patterns(store), load_firms(store)
+    if not patterns:
+        return np.zeros(len(scores))
+    dates = scores["date"].to_numpy("datetime64[D]")
+    windows = np.empty((len(scores), WINDOW_DAYS))
+    for ticker, rows in track(
+        scores.groupby("ticker").indices.items(), "Matching as the paper does"
+    ):
+        bars = load_bars(store, str(ticker), str(dates[rows].min() - 150), str(dates[rows].max()))
+        bars = bars[bars.volume > 0]
+        days = np.searchsorted(bars.dates, dates[rows])[:, None] + np.arange(-WINDOW_DAYS, 0)
+        volume = bars.volume[np.maximum(days, 0)] if len(bars) else np.ones(days.shape)
+        windows[rows] = volume / volume[:, :1] - 1
+    shapes = np.array([np.pad(p.change, (0, WINDOW_DAYS - len(p.change))) for p in patterns])
+    owners = [firms.get(pattern.ticker, pattern.ticker) for pattern in patterns]
+    codes = pd.factorize(np.array([*owners, *scores["firm"]]))[0]
+    owner, firm = codes[: len(owners)], codes[len(owners) :]
+    best = np.empty(len(scores))
+    for part in np.array_split(np.arange(len(scores)), 1 + len(scores) // 10_000):
+        peaks = peak_ncc(windows[part], shapes)
+        best[part] = peaks.max(axis=1, where=firm[part, None] != owner, initial=0)
+    return best

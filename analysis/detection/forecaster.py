@@ -1,0 +1,96 @@
+"""The pooled LSTM's forecast of each day's normal log volume and its spread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tippee.analysis.correlation import Floats
+from tippee.analysis.detection.tape import Tape, delayed, trailing_mean
+from tippee.analysis.lstm import Layer, Singles
+
+# The first columns of the inputs are those of a HAR regression.
+HAR_INPUTS = 3
+# Keeps a stock whose volume never varies from making every change infinitely surprising.
+MIN_SPREAD = 0.05
+# Gates that never open fully make the memory fade. The LSTM then cannot drift over decades, and
+# a forecast made from a stock's last HISTORY_DAYS equals one made from all of its days.
+WIDEST_GATE = 0.95
+HISTORY_DAYS = 400
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """A tape with each day's expected log volume, and the standard deviation around it."""
+
+    tape: Tape
+    expected: Floats
+    spread: Floats
+
+    @property
+    def abnormal(self) -> Floats:
+        """What the forecast failed to expect, in standard deviations."""
+        return (self.tape.volume - self.expected) / self.spread
+
+    @property
+    def band(self) -> Floats:
+        """Three rows, in shares: the low end of a 95% band, the forecast, and the high end."""
+        return np.asarray(np.exp(self.expected + np.outer([-1.96, 0, 1.96], self.spread)))
+
+
+@dataclass(frozen=True)
+class Forecaster:
+    """An LSTM layer, and a dense layer that reads both its output and the day's inputs."""
+
+    kernel: Singles
+    recurrent: Singles
+    bias: Singles
+    output_kernel: Singles
+    output_bias: Singles
+
+    def forecast(self, tapes: Sequence[Tape]) -> list[Forecast]:
+        """Read the tapes side by side, each in one pass from its first day to its last."""
+        longest_first = sorted(range(len(tapes)), key=lambda n: -len(tapes[n]))
+        lengths = np.array([len(tapes[n]) for n in longest_first], int)
+        days, units = lengths.max(initial=0), len(self.recurrent)
+        inputs = np.zeros((len(tapes), days, len(self.kernel)), np.float32)
+        for row, n in enumerate(longest_first):
+            inputs[row, : lengths[row]] = daily_inputs(tapes[n])
+        outputs = inputs @ self.output_kernel[units:] + self.output_bias
+        layer = Layer((self.kernel, self.recurrent, self.bias), len(tapes), WIDEST_GATE)
+        for day, running in enumerate(np.searchsorted(-lengths, -np.arange(days))):
+            memory = layer.step(inputs[:running, day].T)
+            outputs[:running, day] += memory.T @ self.output_kernel[:units]
+        forecasts = []
+        for tape, row in zip(tapes, np.argsort(longest_first), strict=True):
+            shift, log_spread = outputs[row, : len(tape)].T
+            spread = MIN_SPREAD + np.exp(log_spread)
+            forecasts.append(Forecast(tape, tape.usual_volume + shift, spread))
+        return forecasts
+
+
+def daily_inputs(tape: Tape) -> Singles:
+    """A row a day: the stock's past, and that day's market volume, weekday and scheduled news."""
+    usual, market, news = tape.usual_volume, tape.market_volume, tape.scheduled_news
+    yesterday, move = delayed(tape.volume), delayed(tape.excess_return)
+    jumpiness = trailing_mean(np.abs(yesterday - delayed(yesterday)), 40)
+    move = np.clip(move / (0.002 + trailing_mean(np.abs(move), 40)), -9, 9) / 3
+    weekday = (tape.dates.astype(np.int64) + 3) % 7
+    columns = (
+        yesterday - usual,
+        trailing_mean(yesterday, 5) - usual,
+        trailing_mean(yesterday, 22) - usual,
+        trailing_mean(yesterday, 120) - usual,
+        np.log(MIN_SPREAD + jumpiness) + 0.7,
+        (usual - 12) / 3,
+        move,
+        np.abs(move),
+        2 * market,
+        2 * delayed(market),
+        2 * delayed(trailing_mean(market, 5)),
+        news,
+        delayed(news),
+        weekday == 0,
+        weekday == 4,
+    )
+    return np.array(columns, np.float32).T

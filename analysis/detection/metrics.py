@@ -1,0 +1,88 @@
+"""Choose matched controls, and measure how well a score tells cases from controls."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from tippee.analysis.correlation import Floats
+
+MATCHES = 20
+_MAX_YEARS_APART = 2
+_VAGUE_KINDS = ("unknown", "other")
+_DRAWS = 1000
+
+
+@dataclass(frozen=True)
+class Performance:
+    auc: float
+    auc_low: float
+    auc_high: float
+    recall_at_1: float
+    recall_at_5: float
+
+
+def match_controls(cases: pd.DataFrame, controls: pd.DataFrame) -> list[NDArray[np.intp]]:
+    """For each case, the positions of the controls at other firms that are most like it.
+
+    They are within two years of it, of its kind if those years have such, and then the nearest
+    in year, liquidity and size of news. Only the nearer half of few candidates is taken.
+    """
+    traits = ["liquidity", "news_size"]
+    scale = controls[traits].std().fillna(1).clip(lower=1e-9)
+    own, theirs = ((frame[traits] / scale).to_numpy(float) for frame in (cases, controls))
+    years = controls["date"].str[:4].to_numpy(int)
+    firms, kinds = pd.Categorical(controls["firm"]), pd.Categorical(controls["kind"])
+    matches = []
+    for place, date, firm, kind in zip(
+        own, cases["date"], cases["firm"], cases["kind"], strict=True
+    ):
+        apart = np.abs(years - int(date[:4]))
+        eligible = (apart <= _MAX_YEARS_APART) & (firms != firm)
+        alike = eligible & (kinds == kind) & (kind not in _VAGUE_KINDS)
+        pool = np.flatnonzero(alike if alike.any() else eligible)
+        distance = ((theirs[pool] - place) ** 2).sum(axis=1) + (apart[pool] / 4) ** 2
+        matches.append(
+            pool[np.argsort(distance, kind="stable")[: min(MATCHES, -(-len(pool) // 2))]]
+        )
+    return matches
+
+
+def outranked(scores: Floats, rivals: Floats) -> Floats:
+    """For each score, the share of the rivals below it; a tie counts half."""
+    ordered = np.sort(rivals)
+    below, not_above = (np.searchsorted(ordered, scores, side) for side in ("left", "right"))
+    return np.asarray((below + not_above) / (2 * len(ordered)))
+
+
+def performance(
+    cases: Floats,
+    controls: Floats,
+    firms: ArrayLike,
+    matches: list[NDArray[np.intp]] | None = None,
+) -> Performance:
+    """Each case against all controls, or against its own `matches`.
+
+    The interval resamples the cases' firms. Where controls are few it is widened by their own
+    sampling variance, as in DeLong's method.
+    """
+    if matches is None:
+        shares = outranked(cases, controls)
+        pooled, weights = controls, np.ones(len(controls))
+        extra_variance = float(np.var(outranked(controls, cases))) / len(controls)
+    else:
+        shares = np.array([outranked(c, controls[m]) for c, m in zip(cases, matches, strict=True)])
+        pooled = controls[np.concatenate(matches)]
+        weights = np.concatenate([np.full(len(m), 1 / len(m)) for m in matches])
+        extra_variance = 0
+    firm = pd.factorize(np.asarray(firms))[0]
+    totals, counts = np.bincount(firm, shares), np.bincount(firm)
+    random = np.random.default_rng(0)
+    drawn = random.integers(len(counts), size=(_DRAWS, len(counts)))
+    draws = totals[drawn].sum(axis=1) / counts[drawn].sum(axis=1)
+    draws += random.normal(0, np.sqrt(extra_variance), _DRAWS)
+    low, high = np.clip(np.quantile(draws, [0.025, 0.975]), 0, 1).tolist()
+    thresholds = np.quantile(pooled, [0.99, 0.95], weights=weights, method="inverted_cdf")
+    at_1, at_5 = (cases[:, None] > thresholds).mean(axis=0).tolist()
+    return Performance(float(shares.mean()), low, high, at_1, at_5)

@@ -1,0 +1,76 @@
+"""Sort the knowledge base's news into prosecuted cases, controls, and what can be neither."""
+
+from collections import defaultdict
+from datetime import date as Day
+from typing import NamedTuple
+
+from tippee.analysis.prosecuted import match_prosecutions
+from tippee.kb.store import Store
+
+# Two dates this close are about the same news.
+_SAME_NEWS_DAYS = 7
+
+
+class Item(NamedTuple):
+    """A piece of news about one ticker. Prosecuted news may be missing from the list."""
+
+    date: str
+    kind: str
+    role: str
+    event_id: str | None = None
+    listed: bool = True
+
+
+def load_firms(store: Store) -> dict[str, str]:
+    """Each stock's firm, named after its first ticker, so that share classes go together."""
+    rows = store.connection.execute(
+        """
+        SELECT series.ticker, min(coalesce(other.ticker, series.ticker)) FROM series
+        LEFT JOIN company_tickers own USING (ticker)
+        LEFT JOIN company_tickers other ON other.company_id = own.company_id
+            AND other.ticker IN (SELECT ticker FROM series)
+        WHERE series.ticker NOT LIKE '^%' GROUP BY 1 ORDER BY 1
+        """
+    )
+    return dict(rows)
+
+
+def load_items(store: Store, firms: dict[str, str]) -> dict[str, list[Item]]:
+    """Each ticker's news in order of date. A case needs a day that is stated, not inferred."""
+    matches = match_prosecutions(store)
+    prosecuted = matches.announcements
+    events = matches.events.astype(object).where(matches.events.notna(), None)
+    suspect_dates: dict[str, list[str]] = defaultdict(list)
+    cases: dict[str, list[Item]] = defaultdict(list)
+    for event in events.to_dict("records"):
+        ticker, day, kind = event["ticker"], event["announced"] or "", event["kind"]
+        if ticker not in firms or len(day) < len("YYYY-MM"):
+            continue
+        suspect_dates[firms[ticker]].append(day)
+        if len(day) == len("YYYY-MM-DD") and event["announced_basis"] != "inferred":
+            # The earlier of two dates, lest the reaction to the news pass for trading before it.
+            if event["status"] == "matched" and event["announcement_date"] <= day:
+                day, kind = event["announcement_date"], event["announcement_kind"]
+            cases[ticker].append(Item(day, kind, "case", event["event_id"], listed=False))
+
+    items: dict[str, dict[tuple[str, str], Item]] = defaultdict(dict)
+    for ticker, day, kind in store.connection.execute(
+        "SELECT ticker, date, kind FROM announcements JOIN series USING (ticker)"
+    ):
+        if ticker in firms:
+            near = any(_same_news(day, other) for other in suspect_dates.get(firms[ticker], ()))
+            role = "excluded" if near or (ticker, day, kind) in prosecuted else "control"
+            items[ticker][day, kind] = Item(day, kind, role)
+    for ticker, found in cases.items():
+        last = None
+        for case in sorted(found, key=lambda case: (case.date, case.event_id is None)):
+            if not (last and _same_news(case.date, last)):
+                key, last = (case.date, case.kind), case.date
+                items[ticker][key] = case._replace(listed=key in items[ticker])
+    return {ticker: [found[key] for key in sorted(found)] for ticker, found in items.items()}
+
+
+def _same_news(day: str, other: str) -> bool:
+    if len(other) < len("YYYY-MM-DD"):
+        return day.startswith(other)
+    return abs((Day.fromisoformat(day) - Day.fromisoformat(other)).days) <= _SAME_NEWS_DAYS

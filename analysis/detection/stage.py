@@ -1,0 +1,85 @@
+"""The `detect` and `evaluate` stages. What they need is imported only if they have work to do."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from tippee.analysis.detection import CAVEAT, FALSE_ALARM_RATE
+from tippee.analysis.patterns import cut_patterns
+from tippee.kb.errors import TippeeError
+from tippee.kb.runs import Summary, run_stage
+from tippee.kb.store import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_INPUTS = ("series", "announcements", "events", "prosecutions", "company_tickers", "fitted_models")
+
+
+def detect(
+    store: Store, false_alarm_rate: float = FALSE_ALARM_RATE, seed: int = 0, retrain: bool = False
+) -> Summary:
+    """Train what is not yet trained, then raise alerts and score announcements for the market."""
+    if not 0 < false_alarm_rate <= 0.5:
+        raise TippeeError(
+            f"The false-alarm rate is a share above 0 and up to 0.5, unlike {false_alarm_rate}."
+        )
+
+    def work(run_id: int) -> Summary:
+        from tippee.analysis.detection.news import load_firms, load_items
+        from tippee.analysis.detection.preparing import prepare_detector, prepare_forecaster
+        from tippee.analysis.detection.scanning import scan
+        from tippee.analysis.detection.stocks import Stocks
+
+        stocks, firms = Stocks(store), load_firms(store)
+        items = load_items(store, firms)
+        forecaster = prepare_forecaster(store, stocks, run_id, seed, retrain)
+        detector = forecaster and prepare_detector(
+            store, stocks, forecaster, firms, items, false_alarm_rate, run_id
+        )
+        if not (forecaster and detector):
+            problem = "Too few bars to learn normal volume from: `tippee market` fetches more."
+            return {"alerts": store.value("SELECT count(*) FROM alerts"), "note": problem}
+        scanned = scan(store, stocks, forecaster.model, detector, firms, items, run_id)
+        return {
+            "tickers": len(firms),
+            "tickers_scanned": scanned,
+            "forecast_trained_until": forecaster.facts["trained_until"],
+            "forecast_mse_after": forecaster.facts["mse"],
+            "cases": detector.facts["cases"],
+            "controls": detector.facts["controls"],
+            "controls_are": detector.facts["controls_are"],
+            "false_alarm_rate": false_alarm_rate,
+            "announcements_scored": store.value("SELECT count(*) FROM announcement_scores"),
+            "alerts": store.value("SELECT count(*) FROM alerts"),
+            "note": CAVEAT,
+        }
+
+    settings = {"false_alarm_rate": false_alarm_rate, "seed": seed}
+    return run_stage(store, "detect", settings, work, depends_on=None if retrain else _INPUTS)
+
+
+def evaluate(
+    store: Store,
+    hacked: "pd.DataFrame | Callable[[], pd.DataFrame] | None" = None,
+    hacked_digest: str | None = None,
+) -> Summary:
+    """Measure the stored scores, the paper's method and the baselines on the prosecuted cases.
+
+    `hacked` lists earnings announcements (`symbol`, `date`) that were exposed to hackers
+    (`hacked`) and that they traded on (`actual`). It may be a function that reads the list:
+    with a `hacked_digest` that has not changed, it is not called.
+    """
+    cut_patterns(store)
+    if hacked is not None and hacked_digest is None:
+        from tippee.analysis.detection.hacked import digest
+
+        hacked = hacked() if callable(hacked) else hacked
+        hacked_digest = digest(hacked)
+
+    def work(run_id: int) -> Summary:
+        from tippee.analysis.detection.evaluation import evaluate_scores
+
+        return evaluate_scores(store, hacked() if callable(hacked) else hacked, run_id)
+
+    inputs = ("announcement_scores", "patterns", "fitted_models")
+    return run_stage(store, "evaluate", {"hacked": hacked_digest}, work, depends_on=inputs)

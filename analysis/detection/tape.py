@@ -1,0 +1,113 @@
+"""One stock's trading as daily series, none of which looks past its own day."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tippee.analysis.correlation import Floats
+from tippee.kb.bars import Bars
+
+USUAL_DAYS = 60
+# A stock that needs longer than this for its last 60 traded days has no usual volume.
+_MAX_USUAL_SPAN = np.timedelta64(130, "D")
+
+
+class News(NamedTuple):
+    """The days of a stock's listed announcements, and of those that were scheduled."""
+
+    listed: NDArray[np.datetime64]
+    scheduled: NDArray[np.datetime64]
+
+
+@dataclass(frozen=True)
+class Tape:
+    """The days on which a stock traded. Volumes and prices are logarithms."""
+
+    ticker: str
+    dates: NDArray[np.datetime64]
+    volume: Floats
+    price: Floats
+    # Above the index's; nil where a close is missing.
+    excess_return: Floats
+    # Against the index's own usual volume.
+    market_volume: Floats
+    news: Floats
+    scheduled_news: Floats
+
+    def __len__(self) -> int:
+        return len(self.dates)
+
+    @cached_property
+    def usual_volume(self) -> Floats:
+        """Mean log volume over the 60 days before each day."""
+        return delayed(trailing_mean(self.volume, USUAL_DAYS))
+
+    @cached_property
+    def settled(self) -> NDArray[np.bool_]:
+        """Whether each day has enough unbroken history to be judged by."""
+        settled = np.zeros(len(self), bool)
+        settled[USUAL_DAYS:] = self.dates[USUAL_DAYS:] - self.dates[:-USUAL_DAYS] <= _MAX_USUAL_SPAN
+        return settled
+
+
+class Market:
+    """The index's price and volume. Without an index, the market stands still."""
+
+    def __init__(self, index: Bars) -> None:
+        self._dates = index.dates
+        volume = _held_log(index.volume)
+        # The first entry serves the days before the index begins.
+        self._price = np.append(np.nan, _held_log(index.close))
+        self._volume = np.zeros(len(index) + 1)
+        known = np.isfinite(volume)
+        usual = delayed(trailing_mean(volume[known], USUAL_DAYS))
+        self._volume[1:][known] = np.clip(volume[known] - usual, -1.5, 1.5)
+
+    def tape(self, bars: Bars, news: News) -> Tape:
+        traded = bars[bars.volume > 0]
+        latest = np.searchsorted(self._dates, traded.dates, side="right")
+        price = _held_log(traded.close)
+        own, market = (np.nan_to_num(p - delayed(p)) for p in (price, self._price[latest]))
+        same_day = np.append(np.datetime64("NaT", "D"), self._dates)[latest] == traded.dates
+        return Tape(
+            bars.ticker,
+            traded.dates,
+            np.log(traded.volume),
+            price,
+            np.where(traded.close > 0, own - market, 0),
+            self._volume[latest] * same_day,
+            _marked(traded.dates, news.listed),
+            _marked(traded.dates, news.scheduled),
+        )
+
+
+def trailing_mean(values: Floats, days: int) -> Floats:
+    """The mean of each day and those before it: `days` in all, or as many as there are."""
+    totals = np.cumsum(values, dtype=np.float64)
+    totals[days:] -= totals[:-days].copy()
+    totals[:days] /= np.arange(1, min(days, len(values)) + 1)
+    totals[days:] /= days
+    return totals
+
+
+def delayed(values: Floats, days: int = 1) -> Floats:
+    """Each day's value from `days` before; the first value stands in for earlier ones."""
+    return np.concatenate([np.repeat(values[:1], days), values])[: len(values)]
+
+
+def _held_log(values: Floats) -> Floats:
+    """Logarithms, with the last known one in place of what is missing."""
+    known = values > 0
+    last = np.maximum.accumulate(np.where(known, np.arange(len(values)), 0))
+    return np.asarray(np.log(np.where(known, values, np.nan))[last])
+
+
+def _marked(days: NDArray[np.datetime64], dates: NDArray[np.datetime64]) -> Floats:
+    """1 on the first of `days` on or after each date."""
+    marks = np.zeros(len(days) + 1)
+    if len(days):
+        marks[np.searchsorted(days, dates[dates >= days[0]])] = 1
+    return marks[:-1]

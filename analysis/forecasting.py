@@ -1,0 +1,108 @@
+"""One stock's volume beside its forecasts, by the pooled LSTM or by the paper's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tippee.analysis.detection.forecaster import Forecaster
+from tippee.analysis.detection.preparing import prepare_forecaster
+from tippee.analysis.detection.saved import load_model
+from tippee.analysis.detection.stocks import Stocks
+from tippee.analysis.detection.tape import USUAL_DAYS, delayed
+from tippee.analysis.paper.forecasts import forecast_volume
+from tippee.kb.bars import Bars, load_bars
+from tippee.kb.errors import TippeeError
+from tippee.kb.names import ticker_key
+from tippee.kb.runs import Summary, run_stage
+from tippee.kb.store import Store
+
+
+@dataclass(frozen=True)
+class StockForecast:
+    """A row a day, and how the forecasts did on the days after those that they were trained on."""
+
+    days: pd.DataFrame
+    summary: Summary
+
+
+def train_pooled(store: Store, seed: int = 0) -> Summary:
+    """Train and save the pooled LSTM, unless that has been done."""
+
+    def work(run_id: int) -> Summary:
+        saved = prepare_forecaster(store, Stocks(store), run_id, seed)
+        return saved.facts if saved else {"note": "Too few bars."}
+
+    return run_stage(store, "forecast", {"seed": seed}, work)
+
+
+def pooled_forecast(store: Store, ticker: str) -> StockForecast:
+    """Each day's volume, the forecast made for it with a 95% band, and the next weekday's."""
+    bars, saved = load_bars(store, known_ticker(store, ticker)), load_model(store, Forecaster)
+    if not saved:
+        raise TippeeError("Too few bars to learn normal volume from: `tippee market` fetches more.")
+    # A day's forecast does not read that day's bar, so a stand-in draws out tomorrow's.
+    tomorrow = np.busday_offset(bars.dates[-1], 1, roll="backward")
+    longer = Bars(
+        bars.ticker,
+        np.append(bars.dates, tomorrow),
+        np.append(bars.close, np.nan),
+        np.append(bars.volume, 1),
+    )
+    [forecast] = saved.model.forecast([Stocks(store).tape(longer)])
+    tape = forecast.tape
+    past = tape.settled & (tape.dates < tomorrow)
+    if not past.any():
+        raise TippeeError(f"A forecast needs over {USUAL_DAYS} days of steady trading in {ticker}.")
+    low, expected, high = np.rint(forecast.band).astype(np.int64)
+    days = pd.DataFrame(
+        {
+            "date": tape.dates,
+            "volume": np.rint(np.exp(tape.volume)).astype(np.int64),
+            "forecast": expected,
+            "low": low,
+            "high": high,
+            "abnormal": forecast.abnormal.round(2),
+        }
+    )
+    later = past & (tape.dates > np.datetime64(saved.facts["trained_until"]))
+    guesses = {"lstm": forecast.expected, "same_as_yesterday": delayed(tape.volume)}
+    next_day = {"date": str(tomorrow), **days.iloc[-1][["forecast", "low", "high"]].map(int)}
+    summary = {
+        "ticker": bars.ticker,
+        "method": "pooled",
+        "trained_until": saved.facts["trained_until"],
+        "judged_days": int(later.sum()),
+        "mse": {
+            name: float(np.mean((guess - tape.volume)[later] ** 2)) if later.any() else None
+            for name, guess in guesses.items()
+        },
+        "next_day": next_day if tape.settled[-1] else None,
+    }
+    return StockForecast(days[past], summary)
+
+
+def paper_forecast(store: Store, ticker: str, seed: int = 0) -> StockForecast:
+    """Each day's change in volume over 50 days, and the paper's three forecasts of it."""
+    bars = load_bars(store, known_ticker(store, ticker))
+    made = forecast_volume(bars, seed)
+    columns = {name: pd.Series(values) for name, values in made.by_method.items()}
+    summary = {
+        "ticker": bars.ticker,
+        "method": "paper",
+        "trained_until": str(made.dates[made.trained_days - 1]),
+        "judged_days": len(made.dates) - made.trained_days,
+        "mse": made.errors(),
+    }
+    return StockForecast(
+        pd.DataFrame({"date": made.dates, "actual": made.actual, **columns}), summary
+    )
+
+
+def known_ticker(store: Store, ticker: str) -> str:
+    """The stored spelling of a ticker that has bars."""
+    if not store.value("SELECT 1 FROM series WHERE ticker = ?", [ticker_key(ticker)]):
+        raise TippeeError(
+            f"There are no bars for {ticker}: `tippee market` or `tippee import bars` adds them."
+        )
+    return ticker_key(ticker)
