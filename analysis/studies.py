@@ -51,7 +51,7 @@ class EventStudy:
             "car": self.abnormal_return.cumsum(axis=1),
             "abnormal_volume": self.abnormal_volume,
         }
-        columns = {}
+        columns: dict[str, pd.Series] = {}
         for name, values in measures.items():
             columns |= {name: values.mean(), f"{name}_se": values.sem()}
         return pd.DataFrame(columns).rename_axis("day")

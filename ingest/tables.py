@@ -69,7 +69,7 @@ class Table:
         self.reject(filled & ~np.isfinite(values), "is not a number", str(column.name))
         return values
 
-    def dates(self, *aliases: str, optional: bool = False) -> "pd.Series[pd.Timestamp]":
+    def dates(self, *aliases: str, optional: bool = False) -> pd.Series:
         """A column as days, with NaT where a cell is empty."""
         column = self._column(aliases, optional)
         if is_datetime64_any_dtype(column):

@@ -54,6 +54,7 @@ def _spelled_day(text: str) -> date:
     # Six digits could be in any order, and five are some program's count of days.
     if len(text) > _LONGEST or (text.isdigit() and len(text) != 8):
         raise ValueError(text)
+    first: date
     first, second = (
         parser.parse(text, default=default, ignoretz=True).date()
         for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))

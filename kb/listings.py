@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from typing import Any
 
 from tippee.kb.names import company_key, slug
 from tippee.kb.records import FormerName, Listing
@@ -35,8 +36,8 @@ def store_listings(store: Store, listings: Iterable[Listing]) -> int:
         if listing.ticker:
             # CRSP repeats a ticker for each period of a name: keep the span of them all.
             earlier = tickers.get((company, listing.ticker), asdict(listing))
-            starts = [earlier["valid_from"], listing.valid_from]
-            ends = [earlier["valid_to"], listing.valid_to]
+            starts: list[Any] = [earlier["valid_from"], listing.valid_from]
+            ends: list[Any] = [earlier["valid_to"], listing.valid_to]
             tickers[company, listing.ticker] = {
                 "company_id": company,
                 "ticker": listing.ticker,

@@ -45,7 +45,7 @@ def demo(database: Path, no_serve: bool, seed: int, as_json: bool) -> None:
     else:
         print_table(
             ("", "Truth", "Found", ""),
-            (row.values() for row in rows),
+            ([*row.values()] for row in rows),
             "Simulated market: what Tippee found beside the truth",
         )
     if not no_serve:

@@ -38,7 +38,7 @@ class FirmName:
 
 
 def pick(random: Generator, options: Sequence[T]) -> T:
-    return options[random.integers(len(options))]
+    return options[int(random.integers(len(options)))]
 
 
 def people(random: Generator) -> Iterator[str]:
