@@ -23,7 +23,7 @@ CHARTS = {
     "profile": ("estimates", "profile_chart"),
     "yearly": ("estimates", "yearly_chart"),
 }
-_WIDTH_INCHES = {"wide": 9.0, "half": 5.5, "narrow": 4.2}
+_WIDTH_INCHES = {"wide": 11.0, "half": 5.3, "narrow": 4.2}
 _KEPT = 256
 _FONTS = "font-family: Inter, system-ui, sans-serif"
 # matplotlib is not safe in two threads at once.

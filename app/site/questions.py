@@ -135,7 +135,7 @@ QUESTIONS = (
           sum(days_trade_to_news <= 1) AS within_a_day,
           sum(days_trade_to_news <= 7) AS within_a_week,
           sum(days_trade_to_news > 30) AS over_a_month
-        FROM event_details WHERE days_trade_to_news >= 0
+        FROM event_details WHERE days_trade_to_news >= 0 AND same_as IS NULL
         GROUP BY kind ORDER BY events DESC""",
     ),
     Question(

@@ -9,8 +9,10 @@ _DESCRIPTIONS = {(t.name, c.name): c.description for t in TABLES for c in t.colu
 
 
 def _view(name: str, description: str, source: str, *columns: _Selected) -> View:
-    selected = ",\n  ".join(f'{sql} AS "{column}"' for column, sql, _ in columns)
-    described = {column: text for column, _, text in columns}
+    # Long ids go last, so that a reader meets the names first.
+    ordered = sorted(columns, key=lambda c: c[0].endswith("_id") and c[0] != "case_id")
+    selected = ",\n  ".join(f'{sql} AS "{column}"' for column, sql, _ in ordered)
+    described = {column: text for column, _, text in ordered}
     return View(name, description, f"SELECT\n  {selected}\nFROM {source}", described)
 
 
@@ -157,7 +159,7 @@ VIEWS = (
         ),
         *_INSIDERS,
         _CASE_GAIN,
-        *_copied("events", "confidence"),
+        *_copied("events", "has_bars", "same_as", "confidence"),
         *_source("events"),
     ),
     _view(
@@ -189,7 +191,7 @@ VIEWS = (
     ),
     _view(
         "sanction_details",
-        "One row a sanction, with those on whom it falls. Amounts are safe to add up.",
+        "One row a sanction, with those on whom it falls. Only amount_usd is safe to add up.",
         "sanctions\nJOIN cases ON cases.id = sanctions.case_id",
         ("sanction_id", "sanctions.id", "The sanction."),
         *_copied("sanctions", "case_id"),
@@ -200,6 +202,7 @@ VIEWS = (
             " (SELECT party_id FROM sanction_parties WHERE sanction_id = sanctions.id))",
             "Those on whom it falls. Empty where the release does not say.",
         ),
-        *_copied("sanctions", "kind", "amount_usd", "months", "joint", "confidence", "release"),
+        *_copied("sanctions", "kind", "amount_usd", "stated_usd", "months", "joint"),
+        *_copied("sanctions", "confidence", "release"),
     ),
 )

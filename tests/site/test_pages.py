@@ -86,7 +86,7 @@ def test_those_who_are_not_accused_do_not_look_it(get):
         assert not re.search(r"Alleged|Judgment|\$", rows[name])
     [summary] = texts(page, ".lede")
     assert "Ann O'Marlow and Ben Quill were accused" in summary
-    assert "1 defendant was cleared" in summary
+    assert "Later cleared: Cara Voss." in summary
 
 
 @pytest.mark.parametrize("person", ["cara", "dov", "eli"])
