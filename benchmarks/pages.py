@@ -35,6 +35,8 @@ ESTIMATED = "SELECT id FROM estimates WHERE status != 'not estimable'"
 CHART_KEYS = {
     "event": "SELECT id FROM events WHERE has_bars",
     "alert": LARGEST["alerts"],
+    "pattern": "SELECT id FROM patterns",
+    "tree": "SELECT variant FROM tree_nodes",
     "evaluation": "SELECT comparison FROM evaluations",
     **dict.fromkeys(("rates", "profile", "yearly"), ESTIMATED),
 }

@@ -12,12 +12,15 @@ from datasette import Response
 from tippee.app.site.bases import Base, Missing, Snapshot
 from tippee.app.site.rendering import POLICY, check_permission
 from tippee.kb.errors import TippeeError
+from tippee.kb.schema.classifier import VARIANTS
+from tippee.kb.trees import load_tree
 
-# A chart's module in tippee.analysis.charts and its function, which takes a store, a key if the
-# address has one, and a width.
+# A chart's module in tippee.analysis.charts and its function.
 CHARTS = {
     "event": ("event", "event_chart"),
     "alert": ("detection", "alert_chart"),
+    "pattern": ("detection", "pattern_chart"),
+    "tree": ("tree", "tree_chart"),
     "evaluation": ("detection", "evaluation_chart"),
     "rates": ("estimates", "rates_chart"),
     "profile": ("estimates", "profile_chart"),
@@ -40,7 +43,7 @@ def view(base: Base) -> Callable[..., Awaitable[Response]]:
 
     async def chart(request: Any) -> Response:
         await check_permission(base, request)
-        name, key = request.url_vars["name"], request.args.get("key")
+        name, key = request.url_vars["name"], request.args.get("key", "")
         width = _WIDTH_INCHES.get(request.args.get("size", "wide"))
         if name not in CHARTS or width is None:
             raise Missing
@@ -61,13 +64,20 @@ def view(base: Base) -> Callable[..., Awaitable[Response]]:
     return chart
 
 
-def _draw(snapshot: Snapshot, name: str, key: str | None, width: float) -> str:
+def _draw(snapshot: Snapshot, name: str, key: str, width: float) -> str:
     from tippee.analysis.charts.style import to_svg
 
     module, function = CHARTS[name]
     draw = getattr(import_module(f"tippee.analysis.charts.{module}"), function)
     try:
-        figure = draw(snapshot, *([] if name == "evaluation" else [key]), width=width)
+        if name == "evaluation":
+            figure = draw(snapshot, width)
+        elif name != "tree":
+            figure = draw(snapshot, key, width)
+        elif nodes := load_tree(snapshot, key):
+            figure = draw(nodes, title=VARIANTS[key], simulated=snapshot.simulated)
+        else:
+            raise Missing
     except TippeeError as error:
         raise Missing from error
     return re.sub(r"font-family: 'DejaVu Sans'[^;\"]*", _FONTS, to_svg(figure))

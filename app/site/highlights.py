@@ -1,5 +1,6 @@
 """Cut a release into pieces, each marked with the facts that were read from it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -18,8 +19,8 @@ _FIELD_NAMES = {
     "tipper": "alleged tipper",
     "trader": "alleged trader",
     "company_id": "company traded",
-    "tipper_id": "alleged tip",
-    "person_id": "name",
+    "tippee_id": "alleged tip to",
+    "stated_usd": "amount",
 }
 
 
@@ -57,10 +58,10 @@ def pieces(text: str, evidence: Iterable[Mapping[str, Any]]) -> list[Piece]:
 
 
 def paragraphs(text: Iterable[Piece]) -> list[list[Piece]]:
-    """The pieces, divided at every line break."""
+    """The pieces, divided at blank lines. Old releases break their lines within a paragraph too."""
     found: list[list[Piece]] = [[]]
     for piece in text:
-        first, *rest = piece.text.split("\n")
+        first, *rest = re.split(r"\n[^\S\n]*\n", piece.text)
         found[-1].append(replace(piece, text=first))
         found += ([replace(piece, text=line, anchor="")] for line in rest)
     return [line for line in found if any(piece.text.strip() or piece.anchor for piece in line)]

@@ -104,6 +104,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "percent": percent,
     "rough_count": rough_count,
     "rough_money": rough_money,
+    "sentence": lambda text: text[:1].upper() + text[1:],
     "series": series,
     "standing": standing,
     "standings": standings,

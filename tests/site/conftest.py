@@ -123,7 +123,7 @@ def write_evidence(store):
         ("LR-1", "cases", "LR-1", "gain_usd", "$410,000", 0.95),
         ("LR-1", "events", "zenwick", "announced", "June 15, 2015", 0.95),
         ("LR-1", "events", "zenwick", "learned", "May 2015", 0.3),
-        ("LR-1", "tips", "ann-ben", "tipper_id", "O'Marlow tipped her friend Quill", 0.9),
+        ("LR-1", "tips", "ann-ben", "tippee_id", "O'Marlow tipped her friend Quill", 0.9),
         ("LR-1", "tips", "ann-ben", "relation", "friend", 0.9),
         ("LR-2", "parties", "LR-1-cara", "status", "not liable", 0.9),
         ("LR-2", "sanctions", "penalty", "amount_usd", "$250,000", 0.9),

@@ -173,6 +173,11 @@ def test_search_takes_whatever_is_typed(get, typed, releases):
     assert {row["number"] for row in rows} == releases
 
 
+def test_search_highlights_what_it_found(get):
+    page = parsed(get("/book/-/search", params={"q": "O'Marlow 10b-5"}))
+    assert texts(page, ".excerpt mark")[:2] == ["O'Marlow", "10b-5"]
+
+
 @pytest.mark.parametrize(
     ("typed", "link"),
     [("znwk", "companies/cik-1"), ("lr 2", "cases/LR-1"), ("voss", "people/cara")],

@@ -9,13 +9,13 @@ from typing import Any
 from tippee.app.site import highlights, network
 from tippee.app.site.bases import Snapshot
 from tippee.app.site.pages.entities import alerts_before
+from tippee.app.site.pages.findings import VARIANT
 from tippee.app.site.wording import is_accused, standing
 from tippee.kb.store import Row
 
 _RELEASES = """
-    SELECT number, title, text, url, source, coalesce(releases.date, classifications.date) AS date,
-      iif(releases.date IS NULL, date_basis, 'stated') AS date_basis, case_id, joined_by,
-      insider_trading
+    SELECT number, title, text, url, source, coalesce(classifications.date, releases.date) AS date,
+      date_basis, case_id, joined_by, joined_to, insider_trading, probability
     FROM releases LEFT JOIN classifications ON release = number"""
 _EVENT_DATES = ("learned", "first_trade", "announced")
 _NAME_PIXELS, _NARROWEST_BOX, _WIDEST_BOX = 7.4, 150, 230
@@ -75,10 +75,14 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
 
 
 def release(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    from tippee.nlp.explain import release_path
+
     found = snapshot.one(f"{_RELEASES} WHERE number = ?", arguments["key"])
+    has_tree = snapshot.value("SELECT 1 FROM tree_nodes WHERE variant = ?", [VARIANT])
     evidence = snapshot.query("SELECT * FROM evidence WHERE release = ?", [found["number"]])
     return {
         "release": _highlighted(snapshot, found, evidence),
+        "path": release_path(snapshot, found["number"], VARIANT) if has_tree else [],
         "case_name": snapshot.value("SELECT name FROM cases WHERE id = ?", [found["case_id"]]),
     }
 
@@ -121,7 +125,7 @@ def _sources(evidence: list[Row], subjects: list[Row]) -> dict[tuple[str, str], 
 
 
 def _same(kept: Any, read: str | None) -> bool:
-    return read in (str(kept), f"{kept:.0f}") if isinstance(kept, float) else read == kept
+    return read == (f"{kept:.2f}".removesuffix(".00") if isinstance(kept, int | float) else kept)
 
 
 def _drawings(tips: list[Row]) -> dict[str, network.Drawing]:

@@ -1,16 +1,19 @@
 """The pages of an alert, the evaluation, the estimate and the classifier."""
 
 import json
-from collections import defaultdict
 from typing import Any
 
+from tippee.analysis.detection import COMPARISONS, METHODS
 from tippee.app.site.bases import Missing, Snapshot
 from tippee.app.site.pages.lists import with_companies
 from tippee.kb.schema import TABLES
 from tippee.kb.schema.classifier import VARIANTS
+from tippee.kb.trees import load_tree
 
 _LIGHT_COLUMNS = [name for name in TABLES["estimates"].column_names if name != "details"]
 ESTIMATES = f"SELECT {', '.join(_LIGHT_COLUMNS)} FROM estimates"
+# The tree that says the most: the others find the word "insider" and little else.
+VARIANT = "masked"
 _TERMS_SHOWN = 20
 _DAYS_TO_NEWS = 30
 
@@ -36,10 +39,8 @@ def alert(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
 
 
 def evaluation(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
-    comparisons = defaultdict(list)
-    for row in snapshot.query("SELECT * FROM evaluations ORDER BY auc DESC"):
-        comparisons[row["comparison"]].append(row)
-    return {"comparisons": dict(comparisons)}
+    rows = snapshot.query("SELECT * FROM evaluations ORDER BY auc DESC")
+    return {"rows": rows, "comparisons": COMPARISONS, "methods": METHODS}
 
 
 def estimate(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
@@ -53,14 +54,13 @@ def estimate(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
 
 
 def classifier(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
-    variant = arguments.get("variant", "masked")
+    variant = arguments.get("variant", VARIANT)
     if variant not in VARIANTS:
         raise Missing
-    nodes = snapshot.query("SELECT * FROM tree_nodes WHERE variant = ?", [variant])
     return {
         "variants": VARIANTS,
         "variant": variant,
-        "nodes": {node["node"]: node for node in nodes},
+        "nodes": load_tree(snapshot, variant),
         "terms": snapshot.query(
             f"SELECT * FROM term_rankings WHERE variant = ? ORDER BY rank LIMIT {_TERMS_SHOWN}",
             [variant],

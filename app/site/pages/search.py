@@ -90,7 +90,7 @@ def _companies(snapshot: Snapshot, given: dict[str, str]) -> list[dict[str, Any]
 
 def _releases(snapshot: Snapshot, given: dict[str, str]) -> list[dict[str, Any]]:
     columns = (
-        "number, releases.title, coalesce(releases.date, classifications.date) AS date, case_id"
+        "number, releases.title, coalesce(classifications.date, releases.date) AS date, case_id"
     )
     classified = "LEFT JOIN classifications ON classifications.release = number"
     numbered = snapshot.query(
@@ -112,4 +112,4 @@ def _releases(snapshot: Snapshot, given: dict[str, str]) -> list[dict[str, Any]]
 
 
 def _marked(excerpt: str) -> Markup:
-    return Markup(re.sub("\x02([^\x02\x03]*)\x03", r"<mark>\1</mark>", escape(excerpt)))
+    return Markup(re.sub("\x02([^\x02\x03]*)\x03", r"<mark>\1</mark>", str(escape(excerpt))))
