@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable
+from importlib.resources import files
 from itertools import product
 from typing import Any
 
@@ -54,6 +55,12 @@ async def render(
     context = facts | {"database": base.name, "page": template, "own_page": True}
     html = await base.ds.render_template(f"tippee/{template}.html", context, request)
     return Response.html(html, status=status, headers=dict(POLICY))
+
+
+async def stylesheet(request: Any) -> Response:
+    # Datasette's own static files cannot be links, and an editable install is made of links.
+    css = files(__package__).joinpath("styles", f"{request.url_vars['name']}.css").read_bytes()
+    return Response(css, content_type="text/css; charset=utf-8")
 
 
 def error_page(datasette: Any, request: Any, error: Exception) -> Any:

@@ -14,7 +14,7 @@ from datasette.views.database import DatabaseView
 from tippee.app.site import charts, tables
 from tippee.app.site.bases import Base, Snapshot, bases
 from tippee.app.site.pages import case, contents, entities, findings, home, lists, search
-from tippee.app.site.rendering import check_permission, render
+from tippee.app.site.rendering import check_permission, render, stylesheet
 
 # Reads a page's facts, given the row's key under "key" or else the query string's arguments.
 Page = Callable[[Snapshot, dict[str, str]], dict[str, Any]]
@@ -39,7 +39,10 @@ PAGES: dict[str, Page] = {
 
 
 def routes(datasette: Any) -> list[tuple[str, View]]:
-    return [route for base in bases(datasette).values() for route in _routes(base)]
+    return [
+        (r"^/-/tippee/(?P<name>site|pages|datasette)\.css$", stylesheet),
+        *(route for base in bases(datasette).values() for route in _routes(base)),
+    ]
 
 
 def _routes(base: Base) -> list[tuple[str, View]]:

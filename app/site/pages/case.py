@@ -75,14 +75,14 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
 
 
 def release(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
+    # Imported here, so that only this page waits for it.
     from tippee.nlp.explain import release_path
 
     found = snapshot.one(f"{_RELEASES} WHERE number = ?", arguments["key"])
-    has_tree = snapshot.value("SELECT 1 FROM tree_nodes WHERE variant = ?", [VARIANT])
     evidence = snapshot.query("SELECT * FROM evidence WHERE release = ?", [found["number"]])
     return {
         "release": _highlighted(snapshot, found, evidence),
-        "path": release_path(snapshot, found["number"], VARIANT) if has_tree else [],
+        "path": release_path(snapshot, found["number"], VARIANT),
         "case_name": snapshot.value("SELECT name FROM cases WHERE id = ?", [found["case_id"]]),
     }
 
