@@ -114,13 +114,13 @@ class Ledger:
         # A stored release stays as it is; any other takes the listing's new link.
         moved = known and entry.url and entry.url != known.url
         if not known or (moved and self.states[entry.number] != "stored"):
+            self.states[entry.number] = "pending" if entry.url else "empty"
             row = {name: getattr(entry, name) for name in _LISTED} | {
                 "source": self.source,
-                "state": "pending" if entry.url else "empty",
+                "state": self.states[entry.number],
                 "detail": None if entry.url else "the listing gives no link",
             }
             self.store.upsert("release_fetches", [row])
-            self.states[entry.number] = row["state"]
             self.entries[entry.number] = replace(entry, page=None)
             if entry.url:
                 self._numbers[entry.url] = entry.number

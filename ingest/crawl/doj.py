@@ -8,11 +8,9 @@ from itertools import count
 from typing import Any
 from urllib.parse import urlencode
 
-from selectolax.lexbor import LexborHTMLParser
-
-from tippee.ingest.crawl.sec_pages import document_links, words_of
+from tippee.ingest.crawl.sec_pages import document_links, tree_of, words_of
 from tippee.ingest.crawl.source import Content, Source
-from tippee.ingest.html_text import paragraphs
+from tippee.ingest.html_text import paragraphs, parse_html
 from tippee.ingest.web.client import Client
 from tippee.ingest.web.clock import NEW_YORK
 from tippee.ingest.web.errors import Unrecognised
@@ -56,7 +54,7 @@ def _read_results(reply: Any) -> tuple[list[Entry], str]:
     entries = []
     for record in records:
         url = Site(ORIGIN).resolve(record.get("url") or f"/{record['uuid']}") or _API
-        title = words_of(LexborHTMLParser(record["title"]).body)
+        title = words_of(parse_html(record["title"]).body)
         page = Page(url, json.dumps(record).encode())
         entries.append(Entry(f"DOJ-{record['uuid']}", url, _day(record["date"]), title, page=page))
     return entries, (_day(records[-1].get("created")) if records else None) or "9999"
@@ -72,7 +70,7 @@ def _read(entry: Entry, page: Page) -> Content:
     markup = json.loads(page.body).get("body")
     if not isinstance(markup, str):
         raise Unrecognised(page.url, "its record has no body")
-    tree = LexborHTMLParser(markup)
+    tree = tree_of(page, markup)
     links = document_links(tree.css("a[type^='application/pdf']"), Site(ORIGIN), page.url)
     for attachment in reversed(tree.css("div.media")):
         attachment.decompose()

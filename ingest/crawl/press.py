@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from tippee.ingest.crawl.header import printed_date
 from tippee.ingest.crawl.sec_listing import empty_listing, row_date, walk
-from tippee.ingest.crawl.sec_pages import ORIGIN, decoded, link_of, read_release, words_of
+from tippee.ingest.crawl.sec_pages import ORIGIN, link_of, read_release, tree_of, words_of
 from tippee.ingest.crawl.source import Content, Source
 from tippee.ingest.web.client import Client
 from tippee.ingest.web.clock import today
@@ -44,7 +44,7 @@ def _year(web: Client, year: int, floor: str) -> Iterator[list[Entry]]:
         return
     url = f"{ORIGIN}/news/press/pressarchive/{year}press.shtml"
     page = web.get(url)
-    rows = LexborHTMLParser(decoded(page)).css("tr")
+    rows = tree_of(page).css("tr")
     entries = [entry for row in rows if (entry := _read_archive_row(row, web.site, page.url, year))]
     if not entries:
         raise empty_listing(web, url)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import count
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from tippee.ingest.crawl.header import printed_date
-from tippee.ingest.crawl.sec_pages import decoded, words_of
+from tippee.ingest.crawl.sec_pages import tree_of, words_of
 from tippee.ingest.web.client import Client
 from tippee.ingest.web.clock import NEW_YORK
 from tippee.ingest.web.errors import NotFound, Unrecognised
@@ -28,7 +28,7 @@ def walk(web: Client, address: str, read_row: ReadRow, floor: str) -> Iterator[l
     for number in count():
         url = f"{address}{number}"
         try:
-            tree = LexborHTMLParser(decoded(web.get(url)))
+            tree = tree_of(web.get(url))
         except NotFound:
             if promised:
                 raise

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tippee.ingest.crawl.header import read_header
 from tippee.ingest.crawl.source import Content
-from tippee.ingest.html_text import paragraphs
+from tippee.ingest.html_text import paragraphs, parse_html
 from tippee.ingest.web.errors import Refused, Unrecognised
 from tippee.ingest.web.site import Site
 from tippee.kb.fetches import Entry, Link, Page
@@ -24,10 +24,11 @@ _RELEASE_LINE = re.compile(r"Litigation\s+Release\s+No|FOR\s+IMMEDIATE\s+RELEASE
 
 
 def read_release(entry: Entry, page: Page) -> Content:
-    markup = decoded(page)
-    heading, links = "", ()
+    markup = _decoded(page)
+    heading = ""
+    links: tuple[Link, ...] = ()
     if _IS_HTML.search(markup[:2000]) or _BEGIN.search(markup):
-        tree = LexborHTMLParser(markup)
+        tree = tree_of(page, markup)
         heading = words_of(tree.css_first("h1.page-title__heading"))
         links = document_links(tree.css(_DOCUMENTS), Site(ORIGIN), page.url)
         text = _marked_text(tree, markup)
@@ -41,7 +42,15 @@ def read_release(entry: Entry, page: Page) -> Content:
     return Content(text if header.has_body else "", header.title, header.date, heading, links)
 
 
-def decoded(page: Page) -> str:
+def tree_of(page: Page, markup: str | None = None) -> LexborHTMLParser:
+    """The page parsed, or the part of it that is given as `markup`."""
+    try:
+        return parse_html(_decoded(page) if markup is None else markup)
+    except ValueError as problem:
+        raise Refused(page.url, str(problem)) from None
+
+
+def _decoded(page: Page) -> str:
     text = charset_normalizer.from_bytes(
         page.body, cp_isolation=["utf_8", "cp1252", "latin_1"], threshold=10
     ).best()

@@ -1,6 +1,7 @@
 """Date a firm's earnings and takeover news from its filings and its bars."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,31 +97,41 @@ def _takeovers(filings: Sequence[Filing], market: _Market) -> Iterator[str]:
         lead_up = [other for other in filings if first <= other.public <= filing.public]
         # A buyer that pays in shares registers them, and may need a merger proxy of its own.
         is_buyer = filing.form in _PROXIES and any(f.form in _SHARE_ISSUES for f in lead_up)
-        if is_new_deal and not is_buyer:
-            yield _deal_day(lead_up, first, market)
+        if is_new_deal and not is_buyer and (day := _deal_day(lead_up, first, market)):
+            yield day
 
 
-def _deal_day(lead_up: Sequence[Filing], first: str, market: _Market) -> str:
+def _deal_day(lead_up: Sequence[Filing], first: str, market: _Market) -> str | None:
     """The jump next to the best evidence of a deal, else the day of that evidence."""
-    talk = [f.public for f in lead_up if f.form in _DEAL_TALK]
-    solicited = talk + [f.public for f in lead_up if f.form == _SOLICITATION]
-    agreed = [
-        min(filing.public, day)
-        for filing in lead_up
-        for day in solicited
-        if _has_item(filing, {_AGREEMENT_ITEM})
-        and days_before(filing.public, FILING_DAYS) <= day
-        and days_before(day, FILING_DAYS) <= filing.public
-    ]
-    stated = agreed + talk
-    hinted = [f.public for f in lead_up if not _has_item(f, _EARNINGS_ITEMS)]
     jumps = _jumps(market, first, lead_up[-1].public)
+    if stated := _days_of_agreement(lead_up) + _days_of(lead_up, _DEAL_TALK):
+        return market.busiest(_near(jumps, stated, market)) or market.trading_day(min(stated))
+    earnings = [filing.public for filing in lead_up if _has_item(filing, _EARNINGS_ITEMS)]
+    jumps = np.setdiff1d(jumps, _near(jumps, earnings, market))
+    jump = market.busiest(_near(jumps, _days_of(lead_up, {"8-K", *_TENDERS}), market))
+    # A tender offer follows its news within days. A proxy's own day would be weeks late.
+    tendered = next(map(market.trading_day, _days_of(lead_up, _TENDERS)), None)
+    return jump or market.busiest(jumps) or tendered
+
+
+def _days_of(filings: Sequence[Filing], forms: Collection[str]) -> list[str]:
+    return [filing.public for filing in filings if filing.form in forms]
+
+
+def _days_of_agreement(filings: Sequence[Filing]) -> list[str]:
+    """A material agreement is a merger's when shareholders are addressed in the same week."""
+    agreed = [filing.public for filing in filings if _has_item(filing, {_AGREEMENT_ITEM})]
+    addressed = _days_of(filings, {_SOLICITATION, *_DEAL_TALK})
+    pairs = (sorted(pair) for pair in product(agreed, addressed))
+    return [earlier for earlier, later in pairs if days_before(later, FILING_DAYS) <= earlier]
+
+
+def _near(jumps: NDArray[np.intp], days: Sequence[str], market: _Market) -> NDArray[np.intp]:
     near = np.zeros(len(jumps), bool)
-    for day in stated or hinted:
-        # Before 2002 a filing has no hour, so the market may move on the day after it.
+    for day in set(days):
+        # Before 2002 a filing has no hour, so the market may move in the next session.
         near |= np.isin(jumps, market.between(days_before(day, FILING_DAYS), days_before(day, -3)))
-    filed = min(stated, default=lead_up[-1].public)
-    return market.busiest(jumps[near]) or market.trading_day(filed)
+    return jumps[near]
 
 
 def _jumps(market: _Market, first: str, last: str) -> NDArray[np.intp]:

@@ -45,8 +45,7 @@ class Client:
     def __init__(self, site: Site, throttle: Throttle, headers: Mapping[str, str]) -> None:
         self.site, self.throttle = site, throttle
         self._http = httpx.Client(
-            headers={name: value.encode() for name, value in headers.items()}
-            | {"Accept-Encoding": b"gzip"},
+            headers=httpx.Headers({**headers, "Accept-Encoding": "gzip"}, encoding="utf-8"),
             timeout=throttle.pace.timeout,
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=IN_FLIGHT + 1),
             trust_env=not site.is_loopback,

@@ -159,6 +159,7 @@ SELECT
       WHEN events.announced > series.last_date THEN 'bars end earlier'
       ELSE 'gap in bars'
     END
+    WHEN events.has_bars OR 'stored' IN (yahoo.state, tiingo.state) THEN 'bars withheld'
     WHEN 'failed' IN (yahoo.state, tiingo.state) THEN 'fetch failed'
     WHEN 'other_firm' IN (yahoo.state, tiingo.state) THEN 'ticker reused'
     WHEN 'no_data' IN (yahoo.state, tiingo.state) THEN 'no such data'
@@ -184,7 +185,8 @@ LEFT JOIN market_fetches AS tiingo ON tiingo.subject = events.ticker AND tiingo.
             "ticker": "The company's ticker at the time.",
             "announced": "When the news became public.",
             "status": "covered, or why not: no ticker, no exact day, bars start later, bars end"
-            " earlier, gap in bars, fetch failed, ticker reused, no such data or not fetched.",
+            " earlier, gap in bars, fetch failed, ticker reused, no such data, not fetched, or"
+            " bars withheld from a published copy.",
             "detail": "What the linker or the price services said.",
             "source": "Where the ticker's bars came from.",
             "first_date": "The ticker's first bar.",

@@ -82,7 +82,7 @@ def serve_yahoo(server, bars, name="Some Firm"):
         opens = bars.dates.astype("M8[s]").astype(int) + int(14.5 * 3600)
         shown = opens >= int(request.query["period1"])
         close = bars.close[shown].tolist()
-        quote = dict.fromkeys(("open", "high", "low", "close"), [2 * price for price in close])
+        quote = {name: [2 * price for price in close] for name in ("open", "high", "low", "close")}
         meta = {
             "symbol": bars.ticker,
             "longName": name,

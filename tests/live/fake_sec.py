@@ -68,7 +68,8 @@ def as_html(text):
 def modern_page(heading, body, documents=""):
     return f"""<!DOCTYPE html><html><head><title>SEC.gov | {escape(heading)}</title></head><body>
 <main>{MENU}<h1 class="page-title__heading"> {escape(heading)} </h1>
-<div class="node-details-layout__main-region__content"><div class="field field--name-body">{body}</div></div>
+<div class="node-details-layout__main-region__content">
+<div class="field field--name-body">{body}</div></div>
 <div class="node-details-layout__rightrail-region"><h2>Resources</h2>
 <ul class="field--name-field-see-also">{documents}</ul></div></main>
 <footer><div class="field--name-body"><p>Sign up for our news by e-mail.</p></div></footer>
@@ -140,8 +141,9 @@ def serve_press(server, last_year):
     def newsroom(request):
         year = int(request.query["year"])
         rows = [
-            f'<tr class="pr-list-page-row"><td><time datetime="{year}-01-0{n}T15:00:00Z"></time></td>'
-            f'<td><a href="{PRESS}/{year}-{n}-words">Headline {year}-{n}</a></td><td>{year}-{n}</td></tr>'
+            f"""<tr class="pr-list-page-row">
+<td><time datetime="{year}-01-0{n + 1}T01:00:00Z"></time></td>
+<td><a href="{PRESS}/{year}-{n}-words">Headline {year}-{n}</a></td><td>{year}-{n}</td></tr>"""
             for n in ([3, 2, 1] if year == 2020 else [1] * (year <= last_year))
         ]
         return listing_page(*_page_of(rows, request, 2))
@@ -153,8 +155,10 @@ def serve_press(server, last_year):
         number = f"{year if year > 1999 else year % 100}-7"
         name = f"{number}.{'txt' if year < 2002 else 'htm'}"
         server.pages[f"/news/press/pressarchive/{year}press.shtml"] = f"""<html><body><table>
-<tr><td>{MENU}</td><td><table><tr><td><a href="x.htm">{year}-xx</a></td><td>Date</td><td>Title</td></tr>
-<tr><td><a href="../{year}/{name}">{number}</a></td><td>Mar. 3, {year}</td><td>Old {number}</td></tr>
+<tr><td>{MENU}</td><td><table>
+<tr><td><a href="x.htm">{year}-xx</a></td><td>Date</td><td>Title</td></tr>
+<tr><td><a href="../{year}/{name}">{number}</a></td>
+<td>Mar. 3, {year}</td><td>Old {number}</td></tr>
 </table></td></tr></table></body></html>"""
         server.pages[f"/news/press/{year}/{name}"] = (
             story(number) if year < 2002 else legacy_page(as_html(story(number)))
