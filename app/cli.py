@@ -15,6 +15,7 @@ from tippee.app.commands import (
     live,
     mining,
     serving,
+    training,
 )
 from tippee.kb.errors import TippeeError
 from tippee.kb.progress import show_progress
@@ -25,6 +26,7 @@ _MODULES = (
     importing,
     mining,
     explaining,
+    training,
     detecting,
     estimating,
     serving,

@@ -1,16 +1,21 @@
 """Precision, recall and calibration of readings against labels."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from tippee.kb.names import company_key, words
 from tippee.nlp.examples import Label
+from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import parse_name, same_person
 
 _GAIN_TOLERANCE = 0.02
 _CONFIDENCE_BINS = 5
+_COMPANY_FORMS = word_set(
+    "the and inc incorporated corp corporation co company ltd limited llc lp plc sa nv ag "
+    "holding holdings group"
+)
 
 
 @dataclass(frozen=True)
@@ -46,12 +51,12 @@ class Score:
     @property
     def calibration_error(self) -> float | None:
         """The mean gap between confidence and the share that is right, over bins of confidence."""
-        gaps: Counter[int] = Counter()
+        gaps: dict[int, float] = defaultdict(float)
         stated = [(item.confidence, right) for item, right in self.found if item.confidence]
         for confidence, right in stated:
             gaps[min(int(confidence * _CONFIDENCE_BINS), _CONFIDENCE_BINS - 1)] += (
                 confidence - right
-            )  # type: ignore[assignment]
+            )
         return sum(map(abs, gaps.values())) / len(stated) if stated else None
 
     def summary(self) -> dict[str, Any]:
@@ -94,7 +99,12 @@ def _same_person(a: str, b: str) -> bool:
 
 
 def _same_company(a: str, b: str) -> bool:
-    return company_key(a) == company_key(b)
+    """Stricter than linking: nothing but the legal form and punctuation may differ."""
+    return _bare(a) == _bare(b)
+
+
+def _bare(company: str) -> str:
+    return "".join(word for word in words(company) if word not in _COMPANY_FORMS) or company
 
 
 def _same_party(a: str, b: str) -> bool:

@@ -1,18 +1,21 @@
 """Labelled releases, for training and for measuring."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from tippee.kb.errors import TippeeError
 from tippee.kb.records import Release
 from tippee.nlp.document import Document
 from tippee.nlp.names import parse_name
 
 LABELS = Path(__file__).parent / "labels"
 Label = dict[str, Any]
+_DATES = ("learned", "first_trade", "announced")
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,43 @@ class Example:
 
 def read_labels(path: Path) -> dict[str, Label]:
     """The records of a JSON Lines file, by release number."""
-    with path.open(encoding="utf-8") as lines:
-        return {label["number"]: label for label in map(json.loads, filter(str.strip, lines))}
+    labels = {}
+    for line_number, line in enumerate(path.read_bytes().splitlines(), 1):
+        if line.strip():
+            try:
+                label = _completed(json.loads(line))
+            except (ValueError, TypeError, KeyError, RecursionError) as error:
+                raise TippeeError(
+                    f"{path}, line {line_number}: not a label as docs/extraction.md describes them."
+                ) from error
+            labels[label["number"]] = label
+    return labels
+
+
+def _completed(stated: Label) -> Label:
+    """With the keys that may be left out filled in; anything of the wrong type raises."""
+    label = {
+        "insider_trading": True,
+        "insiders": [],
+        "tips": [],
+        "events": [],
+        "gain_usd": None,
+    } | stated
+    label["tips"] = [{"relation": "unknown"} | tip for tip in label["tips"]]
+    label["events"] = [{"kind": "unknown"} | dict.fromkeys(_DATES) | e for e in label["events"]]
+    texts = [label["number"], *label["insiders"]]
+    texts += [tip[key] for tip in label["tips"] for key in ("from", "to", "relation")]
+    texts += [event[key] for event in label["events"] for key in ("company", "kind")]
+    dates = [event[key] for event in label["events"] for key in _DATES if event[key] is not None]
+    if not (
+        all(isinstance(text, str) for text in texts)
+        and all(re.fullmatch(r"\d{4}(-\d\d){0,2}", date) for date in dates)
+        and isinstance(label["insiders"], list)
+        and isinstance(label["insider_trading"], bool)
+        and isinstance(label["gain_usd"], int | float | None)
+    ):
+        raise TypeError(label["number"])
+    return label
 
 
 def pair_up(releases: Iterable[Release], labels: Mapping[str, Label]) -> list[Example]:

@@ -12,6 +12,11 @@ from pathlib import Path
 
 from tippee.nlp.model_files import models_folder
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _FILE = "lexicon.json"
 _LOWER_CASE_WORD = re.compile(r"(?<![\w/.@'’])[a-z]+(?![\w/@]|\.\w)")
 # "Ann B. Example", or "Ann Example" followed by an age or by ("Example").
@@ -22,13 +27,13 @@ _PERSONS_NAME = re.compile(
 _RELEASES_FOR_ORDINARY = 6
 _SURNAMES_FOR_GIVEN = 2
 # Not names of parties, though seldom or never in lower case.
-_TERMS = frozenset(
-    "sec fda finra nasd nasdaq nyse fbi ceo cfo coo u.s. v. vs. mr. mrs. ms. dr. jr. sr. inc. inc "  # noqa: SIM905
-    "corp. corp co. ltd. ltd llc plc l.p. lp llp honorable hon. 's al. no. esq. cpa".split()
+_TERMS = word_set(
+    "sec fda finra nasd nasdaq nyse fbi ceo cfo coo u.s. v. vs. mr. mrs. ms. dr. jr. sr. inc. inc "
+    "corp. corp co. ltd. ltd llc plc l.p. lp llp honorable hon. 's al. no. esq. cpa"
 )
-MONTHS = frozenset(
-    "january february march april may june july august september october november december "  # noqa: SIM905
-    "jan. feb. mar. apr. aug. sep. sept. oct. nov. dec.".split()
+MONTHS = word_set(
+    "january february march april may june july august september october november december "
+    "jan. feb. mar. apr. aug. sep. sept. oct. nov. dec."
 )
 
 

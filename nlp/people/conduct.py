@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from tippee.kb.reading import Fact, Tip
+from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast, Group
 from tippee.nlp.people.sums import Sum, SumList, owner_after, rounds, share_out
-from tippee.nlp.people.vocabulary import TIES, word_set
+from tippee.nlp.people.vocabulary import TIES
 from tippee.nlp.reliability import reliability
 
 _TRADES = word_set(

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 
 from tippee.kb.reading import Fact
+from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.outline import END, Outline
-from tippee.nlp.people.vocabulary import PREPOSITIONS, is_verb, word_set
+from tippee.nlp.people.vocabulary import PREPOSITIONS, is_verb
 from tippee.nlp.reliability import reliability
 
 _SINGULAR_JOBS = word_set(

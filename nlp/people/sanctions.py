@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tippee.kb.reading import Sanction, SanctionKind, Span
+from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.statuses import UNREALISED
 from tippee.nlp.people.sums import SumList, owner_after, rounds, share_out
-from tippee.nlp.people.vocabulary import word_set
 from tippee.nlp.reliability import reliability
 
 _MONEY_WORD = re.compile(

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tippee.kb.reading import Fact, Status
+from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.roster import Member
-from tippee.nlp.people.vocabulary import word_set
 from tippee.nlp.reliability import reliability
 
 

@@ -1,9 +1,6 @@
 """Classes of words, so that a model learns from "relayed" what it saw for "passed"."""
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from tippee.nlp.lexicon import word_set
 
 _CLASSES = {
     "TIP": "tip tips tipped tipping told tell telling tells pass passed passing passes disclosed "
@@ -47,15 +44,13 @@ WORD_CLASS = {word: name for name, words in _CLASSES.items() for word in words.s
 RELATIONS = {"FAMILY": "family", "ROMANTIC": "romantic", "FRIEND": "friend", "BUSINESS": "business"}
 TIES = frozenset([*RELATIONS, "PEER", "TIPPEE", "TIPPER"])
 
-_IRREGULAR_VERBS = frozenset(
-    "is are was were has have had will would did does bought sold made told gave paid knew got "  # noqa: SIM905
+_IRREGULAR_VERBS = word_set(
+    "is are was were has have had will would did does bought sold made told gave paid knew got "
     "took met spoke began became kept stole pled led fed sent held left lost saw went wrote "
-    "agrees consents faces owes neither must".split()
+    "agrees consents faces owes neither must"
 )
-ADVERBS = frozenset(
-    "also then later each both all further thereafter never not first again".split()
-)  # noqa: SIM905
-PREPOSITIONS = frozenset("to from by with of against for about on through between v. in at".split())  # noqa: SIM905
+ADVERBS = word_set("also then later each both all further thereafter never not first again")
+PREPOSITIONS = word_set("to from by with of against for about on through between v. in at")
 
 
 def is_verb(word: str) -> bool:
