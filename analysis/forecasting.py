@@ -67,7 +67,9 @@ def pooled_forecast(store: Store, ticker: str) -> StockForecast:
     )
     later = past & (tape.dates > np.datetime64(saved.facts["trained_until"]))
     guesses = {"lstm": forecast.expected, "same_as_yesterday": delayed(tape.volume)}
-    next_day = {"date": str(tomorrow), **days.iloc[-1][["forecast", "low", "high"]].map(int)}
+    next_day = {"date": str(tomorrow)} | {
+        name: int(days[name].iloc[-1]) for name in ("forecast", "low", "high")
+    }
     summary = {
         "ticker": bars.ticker,
         "method": "pooled",

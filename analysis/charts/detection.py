@@ -74,7 +74,7 @@ def _draw_market(volume: Axes, price: Axes, replay: Replay, width: float) -> Non
     )
     for axes in (volume, price):
         axes.axvspan(first - 0.5, last + 0.5, color=AMBER, alpha=0.25, linewidth=0, label="Alert")
-        for count, day in enumerate(np.flatnonzero(tape.news[shown])):
+        for count, day in enumerate(np.flatnonzero(tape.news[shown]).tolist()):
             axes.axvline(day, color=RED, linewidth=1, linestyle=":", label="_" * count + "News")
         label_dates(axes, dates, width)
     volume.set_title(f"{alert['ticker']}: a lead, not evidence")

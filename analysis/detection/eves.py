@@ -50,4 +50,4 @@ def measure_eves(bars: Bars, index: Bars, signals: Signals, items: Sequence[Item
         "run_up": run_up,
         "volume_rise": recent - earlier,
     }
-    return Eves([items[n] for n in kept], eve, measures)
+    return Eves([items[n] for n in kept.tolist()], eve, measures)

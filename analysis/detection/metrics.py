@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from tippee.analysis.correlation import Floats
 
-MATCHES = 20
-_MAX_YEARS_APART = 2
+MATCHES = 10
+# How far a control may be from its case. Liquidity and size of news are logarithms. Without
+# calipers the nearest controls of very big news are all smaller, and size alone still wins.
+CALIPERS = {"year": 3, "liquidity": 1.5, "news_size": 0.2}
 _VAGUE_KINDS = ("unknown", "other")
 _DRAWS = 1000
 
@@ -24,28 +26,25 @@ class Performance:
 
 
 def match_controls(cases: pd.DataFrame, controls: pd.DataFrame) -> list[NDArray[np.intp]]:
-    """For each case, the positions of the controls at other firms that are most like it.
+    """For each case, the positions of up to ten controls at other firms that are most like it.
 
-    They are within two years of it, of its kind if those years have such, and then the nearest
-    in year, liquidity and size of news. Only the nearer half of few candidates is taken.
+    They are within the calipers, and of its kind if there are controls of that kind at all.
+    A case that is unlike every control gets none.
     """
-    traits = ["liquidity", "news_size"]
-    scale = controls[traits].std().fillna(1).clip(lower=1e-9)
-    own, theirs = ((frame[traits] / scale).to_numpy(float) for frame in (cases, controls))
-    years = controls["date"].str[:4].to_numpy(int)
+    own, theirs = (
+        frame.assign(year=frame["date"].str[:4].astype(int))[list(CALIPERS)].to_numpy(float)
+        for frame in (cases, controls)
+    )
+    widths = np.array([*CALIPERS.values()])
     firms, kinds = pd.Categorical(controls["firm"]), pd.Categorical(controls["kind"])
     matches = []
-    for place, date, firm, kind in zip(
-        own, cases["date"], cases["firm"], cases["kind"], strict=True
-    ):
-        apart = np.abs(years - int(date[:4]))
-        eligible = (apart <= _MAX_YEARS_APART) & (firms != firm)
-        alike = eligible & (kinds == kind) & (kind not in _VAGUE_KINDS)
-        pool = np.flatnonzero(alike if alike.any() else eligible)
-        distance = ((theirs[pool] - place) ** 2).sum(axis=1) + (apart[pool] / 4) ** 2
-        matches.append(
-            pool[np.argsort(distance, kind="stable")[: min(MATCHES, -(-len(pool) // 2))]]
-        )
+    for place, firm, kind in zip(own, cases["firm"], cases["kind"], strict=True):
+        apart = np.abs(theirs - place) / widths
+        eligible = (apart <= 1).all(axis=1) & (firms != firm)
+        if kind in kinds.categories and kind not in _VAGUE_KINDS:
+            eligible &= kinds == kind
+        pool = np.flatnonzero(eligible)
+        matches.append(pool[np.argsort((apart[pool] ** 2).sum(axis=1), kind="stable")[:MATCHES]])
     return matches
 
 

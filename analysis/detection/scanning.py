@@ -21,6 +21,10 @@ from tippee.kb.store import Row, Store
 
 # A stock's last days stay open to news that is listed late and reactions that are not yet in.
 _OPEN = timedelta(days=14)
+_STORED_MEASURES = (
+    *("reaction", "news_size", "liquidity"),
+    *("run_up", "volume_rise", "abnormal_volume", "pattern_match"),
+)
 
 
 def scan(
@@ -113,11 +117,7 @@ def _score(detector: Detector, eves: Eves, features: Floats, firm: str) -> list[
     columns = {
         "watch": watch,
         "review": detector.review(features, eves.hindsight, fold),
-        "news_size": np.abs(named["reaction"]),
-    } | {
-        name: named[name]
-        for name in ("liquidity", "run_up", "volume_rise", "abnormal_volume", "pattern_match")
-    }
+    } | {name: named[name] for name in _STORED_MEASURES}
     # SQLite stores NaN as null.
     numbers = np.round(np.column_stack([*columns.values()]), 4).tolist()
     return [

@@ -37,7 +37,7 @@ class Signals:
 
     def traces(self, days: NDArray[np.intp]) -> Floats:
         """Abnormal volume in the 20 days that end with each of these."""
-        return self.abnormal[days[:, None] + np.arange(1 - TRACE_DAYS, 1)]
+        return np.take(self.abnormal, days[:, None] + np.arange(1 - TRACE_DAYS, 1))
 
 
 def read_signals(forecast: Forecast) -> Signals:

@@ -54,7 +54,7 @@ def _stretches(tapes: Sequence[Tape], until: np.datetime64) -> tuple[Singles, Si
 def _regress(inputs: Singles, targets: Singles) -> Floats:
     """Least-squares slopes, then the intercept."""
     design = np.column_stack([inputs, np.ones(len(inputs))])
-    return np.linalg.lstsq(design.T @ design, design.T @ targets, rcond=1e-9)[0]
+    return np.asarray(np.linalg.lstsq(design.T @ design, design.T @ targets, rcond=1e-9)[0])
 
 
 def _fit(inputs: Singles, targets: Singles, linear: Floats, miss: float, seed: int) -> Forecaster:

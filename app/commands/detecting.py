@@ -100,7 +100,7 @@ def forecast(
     if as_json:
         summary |= {"days": days.to_dict("records")}
     else:
-        print_table(list(days), days.tail(_SHOWN_ROWS).itertuples(index=False))
+        print_table(list(days.columns), days.tail(_SHOWN_ROWS).itertuples(index=False))
     report(summary, as_json)
 
 

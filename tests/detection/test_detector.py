@@ -1,0 +1,211 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tippee.analysis.detection.alerts import merge_days
+from tippee.analysis.detection.detector import Detector, fold_of
+from tippee.analysis.detection.forecaster import Forecaster
+from tippee.analysis.detection.metrics import outranked
+from tippee.analysis.detection.news import load_firms, load_items
+from tippee.analysis.detection.replay import replay_alert
+from tippee.analysis.detection.saved import load_model
+from tippee.analysis.detection.signals import read_signals
+from tippee.analysis.detection.stage import detect, evaluate
+from tippee.analysis.detection.stocks import Stocks
+from tippee.kb.bars import Bars, load_bars, store_bars
+from tippee.kb.records import MARKET_INDEX
+
+RATE = 0.05
+
+
+def findings(store):
+    return [
+        store.frame(f"SELECT * FROM {table} ORDER BY 1, 2, 3").drop(columns="run_id")
+        for table in ("alerts", "announcement_scores")
+    ]
+
+
+def daily_watch(store, ticker):
+    detector, fold = load_model(store, Detector).model, fold_of(ticker)
+    [[stock]] = Stocks(store).forecast(load_model(store, Forecaster).model, {ticker: ""})
+    signals = read_signals(stock.forecast)
+    watch = detector.watch(detector.watch_features(signals, fold), fold)
+    return pd.Series(np.where(signals.scorable, watch, np.nan), signals.tape.dates.astype(str))
+
+
+def test_the_lstm_beats_simpler_forecasts_on_later_years(scanned):
+    facts = load_model(scanned, Forecaster).facts
+    assert facts["mse"]["lstm"] < 0.8 * facts["mse"]["same_as_yesterday"]
+    assert facts["mse"]["lstm"] < facts["mse"]["har"]
+    assert facts["inside_95_percent_band"] == pytest.approx(0.95, abs=0.02)
+    assert "2016" < facts["trained_until"] < "2018"
+
+
+def test_planted_trading_is_recovered_though_never_prosecuted(scanned, market):
+    news = market.news[["ticker", "date", "crime", "prosecuted"]].merge(findings(scanned)[1])
+    hidden, clean = news[news["crime"] & ~news["prosecuted"]], news[~news["crime"]]
+    assert outranked(hidden["watch"].to_numpy(), clean["watch"].to_numpy()).mean() > 0.85
+    assert hidden["over_threshold"].mean() > 20 * clean["over_threshold"].mean()
+
+
+def test_the_threshold_holds_on_unseen_firms(scanned):
+    assert evaluate(scanned)["false_alarms"]["on_unseen_firms"] == pytest.approx(RATE, rel=1 / 3)
+
+
+def test_watch_uses_nothing_after_the_day_it_scores(scanned, market):
+    ticker, today = next(iter(market.firms)), "2016-03-15"
+    before, random = daily_watch(scanned, ticker), np.random.default_rng(0)
+    for name in (ticker, MARKET_INDEX):
+        future = load_bars(scanned, name, since="2016-03-16")
+        close, volume = random.lognormal(0, 1, (2, len(future))) * (future.close, future.volume)
+        store_bars(scanned, replace(future, close=close, volume=volume), "test")
+    tomorrow = {"ticker": ticker, "date": "2016-03-16", "kind": "earnings", "source": "test"}
+    scanned.upsert("announcements", [tomorrow])
+    after = daily_watch(scanned, ticker)
+    assert before[:today].notna().sum() > 1000
+    pd.testing.assert_series_equal(before[:today], after[:today], check_exact=True)
+    assert (before - after)[today:].abs().max() > 1
+
+
+def test_an_announcement_is_scored_on_its_eve(scanned, market):
+    ticker = next(iter(market.firms))
+    scores = findings(scanned)[1].query("ticker == @ticker")
+    eves = daily_watch(scanned, ticker).shift()[scores["date"]]
+    np.testing.assert_allclose(scores["watch"], eves, atol=2e-3)
+
+
+def test_no_firm_is_scored_by_its_own_cases(scanned):
+    before = findings(scanned)[1]
+    ticker = before.query("role == 'case'")["ticker"].mode()[0]
+    scanned.delete("prosecutions", ticker=ticker)
+    detect(scanned, RATE)
+    change = (findings(scanned)[1][["watch", "review"]] - before[["watch", "review"]]).abs()
+    own = before["ticker"] == ticker
+    assert change[own].max().max() < 1e-3 < change[~own].max().min()
+
+
+def test_alerts_explain_themselves(scanned):
+    alerts = scanned.query("SELECT * FROM alerts")
+    assert len(alerts) > 50
+    for alert in alerts:
+        assert alert["first_date"] <= alert["peak_date"] <= alert["last_date"]
+        assert alert["score"] >= alert["threshold"]
+        assert alert["reason"].endswith(". A lead, not evidence.")
+        nearest = [case["ticker"] for case in json.loads(alert["nearest"])]
+        assert len(nearest) == 3
+        assert alert["ticker"] not in nearest
+    replay = replay_alert(scanned, alerts[0]["id"])
+    assert replay.ncc_by_lag[19 + replay.nearest["lag"]] == pytest.approx(
+        alerts[0]["ncc"], abs=0.01
+    )
+
+
+@pytest.mark.parametrize(
+    ("days", "expected"),
+    [([], []), ([4], [[4]]), ([1, 2, 7, 13, 14], [[1, 2, 7], [13, 14]])],
+)
+def test_neighbouring_days_merge(days, expected):
+    assert [spell.tolist() for spell in merge_days(np.array(days, int))] == expected
+
+
+def test_updates_give_what_one_scan_gives(scanned, market):
+    clean = findings(scanned)
+    alert = scanned.query(
+        "SELECT * FROM alerts WHERE days > 3 AND first_date > '2017' AND ticker NOT IN"
+        " (SELECT ticker FROM prosecutions WHERE date > '2017') ORDER BY days DESC"
+    )[0]
+    bars = market.bars[alert["ticker"]]
+    # The first update ends inside an alert, and the next just before its news.
+    middle = np.searchsorted(bars.dates, np.datetime64(alert["first_date"])) + 2
+    store_bars(scanned, bars[:middle], "test", replace=True)
+    for stop in (middle, middle + 1, middle + 30, len(bars)):
+        store_bars(scanned, bars[:stop], "test")
+        assert detect(scanned, RATE)["tickers_scanned"] == 1
+    for updated, expected in zip(findings(scanned), clean, strict=True):
+        pd.testing.assert_frame_equal(updated, expected, atol=0.011)
+    assert detect(scanned, RATE)["up_to_date"]
+
+
+def test_old_news_that_is_listed_late_is_scored(scanned, market):
+    news = {"ticker": next(iter(market.firms)), "date": "2011-11-15", "kind": "other"}
+    scanned.upsert("announcements", [news | {"source": "test"}])
+    assert detect(scanned, RATE)["tickers_scanned"] == 1
+    assert scanned.column("SELECT role FROM announcement_scores WHERE kind = 'other'") == [
+        "control"
+    ]
+
+
+def test_ragged_bars_give_finite_scores(scanned, market):
+    whole = market.bars[next(iter(market.firms))]
+    days = np.arange(len(whole))
+    for name, bars in {
+        "SHORT": whole[:3],
+        "SILENT": replace(whole, volume=whole.volume * 0),
+        "FLAT": replace(whole, close=days * 0 + 1.0, volume=days * 0 + 100.0),
+        "UNPRICED": replace(whole, close=whole.close * np.nan),
+        "THIN": replace(whole, volume=whole.volume * (days % 7 == 0)),
+        "HALTED": whole[(days < 500) | (days > 900)],
+    }.items():
+        store_bars(scanned, replace(bars, ticker=name), "test")
+        news = {"ticker": name, "date": "2018-05-15", "kind": "merger", "source": "test"}
+        scanned.upsert("announcements", [news])
+    with np.errstate(divide="raise", invalid="raise", over="raise"):
+        assert detect(scanned, RATE)["tickers_scanned"] == 6
+    scores = findings(scanned)[1].query("date == '2018-05-15' and kind == 'merger'")
+    assert {"FLAT", "UNPRICED"} <= set(scores["ticker"])
+    assert not {"SHORT", "SILENT", "THIN"} & set(scores["ticker"])
+    assert not {"SHORT", "SILENT", "THIN", "FLAT"} & set(findings(scanned)[0]["ticker"])
+
+
+def test_bars_alone_are_enough(store, market):
+    store_bars(store, market.bars[next(iter(market.firms))], "test")
+    summary = detect(store)
+    assert (summary["cases"], summary["controls_are"]) == (0, "ordinary days")
+    assert store.value("SELECT sum(days) FROM alerts") / summary["controls"] == pytest.approx(
+        0.01, rel=1 / 3
+    )
+    assert replay_alert(store, store.value("SELECT id FROM alerts")).nearest is None
+    assert "Evaluation needs" in evaluate(store)["note"]
+
+
+def test_too_few_bars_are_reported(store, market):
+    assert "Too few bars" in detect(store)["note"]
+    store_bars(store, market.bars[next(iter(market.firms))][:200], "test")
+    assert "Too few bars" in detect(store)["note"]
+    assert "no scores" in evaluate(store)["note"]
+
+
+@pytest.mark.parametrize(
+    ("announced", "basis", "expected"),
+    [
+        ("2015-04-14", "stated", [("2015-04-14", "case")]),
+        ("2015-04-15", "corrected", [("2015-04-14", "case")]),
+        ("2015-04-13", "stated", [("2015-04-13", "case"), ("2015-04-14", "excluded")]),
+        ("2015-06-01", "stated", [("2015-04-14", "control"), ("2015-06-01", "case")]),
+        ("2015-04-14", "inferred", [("2015-04-14", "excluded")]),
+        ("2015-04", "stated", [("2015-04-14", "excluded")]),
+        ("2015", "stated", [("2015-04-14", "control")]),
+    ],
+)
+def test_cases_controls_and_neither(store, add_event, announced, basis, expected):
+    day = np.array(["2015-01-05"], "datetime64[D]")
+    store_bars(store, Bars("ACME", day, np.ones(1), np.ones(1)), "test")
+    news = {"ticker": "ACME", "date": "2015-04-14", "kind": "earnings", "source": "test"}
+    store.upsert("announcements", [news])
+    for name in ("one", "told again"):
+        add_event(store, name, "ACME", kind="earnings", announced=announced, announced_basis=basis)
+    items = load_items(store, load_firms(store))["ACME"]
+    assert [(item.date, item.role) for item in items] == expected
+
+
+def test_share_classes_are_one_firm(store, add_event):
+    add_event(store, "one", "ACME-B")
+    for ticker in ("ACME-A", "ACME-B", "ZED", MARKET_INDEX):
+        day = np.array(["2015-01-05"], "datetime64[D]")
+        store_bars(store, Bars(ticker, day, np.ones(1), np.ones(1)), "test")
+    tickers = ({"company_id": "acme", "ticker": f"ACME-{c}", "origin": "listing"} for c in "AB")
+    store.upsert("company_tickers", tickers)
+    assert load_firms(store) == {"ACME-A": "ACME-A", "ACME-B": "ACME-A", "ZED": "ZED"}
