@@ -1,0 +1,56 @@
+"""Average marginal effects, by variable: through every term and both equations that use it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from tippee.analysis.dce.likelihood import EVENTS, Sample
+from tippee.analysis.dce.links import Floats
+
+if TYPE_CHECKING:
+    from tippee.analysis.dce.model import DCE
+
+_RELATIVE_STEP = 1e-7
+
+
+def marginal_effects(
+    model: "DCE", parameters: Floats
+) -> dict[tuple[str, str], tuple[float, Floats]]:
+    """By event and variable: the mean change in the event's probability, and its gradient."""
+    effects = {}
+    crime, detection = (equation.variables for equation in model.equations)
+    for variable in (name for name in model.table if name in crime | detection):
+        moved = (variable in crime, variable in detection, True)
+        for label, before, after, distance in _comparisons(model, str(variable)):
+            for event in (event for event, moves in zip(EVENTS, moved, strict=True) if moves):
+                low, high = before.mean(event, parameters), after.mean(event, parameters)
+                effects[event, label] = (
+                    (high.value - low.value) / distance,
+                    (high.gradient - low.gradient) / distance,
+                )
+    return dict(sorted(effects.items(), key=lambda item: item[0][0]))
+
+
+def _comparisons(model: "DCE", variable: str) -> Iterator[tuple[str, Sample, Sample, float]]:
+    """A category or a 0/1 variable is compared with its first level; a number is nudged."""
+    column = model.table[variable]
+
+    def sample_with(values: pd.Series) -> Sample:
+        table = model.table.assign(**{variable: values})
+        return model.sample.with_designs(*(e.design_for(table) for e in model.equations))
+
+    def all_at(level: object) -> Sample:
+        return sample_with(
+            pd.Series([level], dtype=column.dtype).repeat(len(column)).set_axis(column.index)
+        )
+
+    if any(variable in e.categorical for e in model.equations) or column.isin((0, 1)).all():
+        first, *others = column.drop_duplicates().sort_values()
+        base = all_at(first)
+        for level in others:
+            yield f"{variable}: {level} against {first}", base, all_at(level), 1
+        return
+    # Upwards only, so that a logarithm or a root is never pushed below zero.
+    step = _RELATIVE_STEP * float(column.std())
+    yield variable, model.sample, sample_with(column + step), step

@@ -1,0 +1,197 @@
+"""Turn a formula and a table into one equation's standardised design."""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from formulaic import Formula, SimpleFormula
+from formulaic.errors import FormulaicError
+from formulaic.parser.types import Factor
+
+from tippee.analysis.dce.links import Floats
+from tippee.analysis.dce.table import some_rows
+from tippee.kb.errors import TippeeError
+
+MAX_TERMS = 100
+# The share of a term's variance that the terms before it leave unexplained: below the first it
+# is left out, and below the second its coefficient cannot be trusted.
+_REDUNDANT, _COLLINEAR = 1e-11, 1e-5
+_QUOTED = re.compile(r"`([^`]+)`")
+
+
+@dataclass(frozen=True)
+class Equation:
+    """`design` has the intercept and then a standardised row for each of `terms`."""
+
+    name: str
+    formula: str
+    terms: list[str]
+    # The table's columns behind each term.
+    sources: list[frozenset[str]]
+    design: Floats
+    centres: Floats
+    scales: Floats
+    # Terms that repeat others, exactly or nearly. The exact ones are not among `terms`.
+    collinear: list[str]
+    specification: Any
+
+    @property
+    def variables(self) -> frozenset[str]:
+        return frozenset().union(*self.sources)
+
+    @property
+    def formula_terms(self) -> dict[str, frozenset[str]]:
+        """The formula's terms, written so that another formula can take them, and their columns."""
+        return {
+            ":".join(map(_written, term.factors)): _term_variables(term)
+            for term in self.specification.terms[1:]
+        }
+
+    @property
+    def categorical(self) -> set[str]:
+        """The variables that enter as categories, whatever their type in the table."""
+        factors = self.specification.factor_contrasts
+        return {name for factor in factors for name in _factor_variables(factor)}
+
+    @property
+    def unscaling(self) -> Floats:
+        """The matrix that takes coefficients on `design` to the table's own units."""
+        matrix = np.diag(1 / self.scales)
+        matrix[0] -= self.centres / self.scales
+        return matrix
+
+    def design_for(self, table: pd.DataFrame) -> Floats:
+        """The same terms, on the same scale, for other rows."""
+        with _formula_errors(self.name, self.formula):
+            matrix = self.specification.get_model_matrix(table, context={})
+        values = matrix[self.terms].to_numpy(float).T
+        return np.ascontiguousarray((values - self.centres[:, None]) / self.scales[:, None])
+
+
+def formula_variables(name: str, formula: str) -> list[str]:
+    """The columns that a formula uses, in order."""
+    factors = (factor for term in _parse(name, formula) for factor in term.factors)
+    return list(dict.fromkeys(v for factor in factors for v in _factor_variables(factor)))
+
+
+def build_equation(name: str, formula: str, table: pd.DataFrame) -> Equation:
+    parsed = _parse(name, formula)
+    for factor in (factor for term in parsed for factor in term.factors):
+        for variable in _factor_variables(factor):
+            column = table[variable]
+            as_category = factor.expr.startswith("C(") or column.dtype.kind not in "biuf"
+            if as_category and column.nunique() > MAX_TERMS:
+                raise TippeeError(
+                    f"{variable} would enter the {name} equation as {column.nunique():,}"
+                    f" categories; the limit is {MAX_TERMS} terms."
+                )
+    with _formula_errors(name, formula):
+        matrix = parsed.get_model_matrix(table, na_action="ignore", context={})
+        terms = list(matrix.columns)
+        if len(terms) > MAX_TERMS:
+            raise TippeeError(
+                f"The {name} equation has {len(terms):,} terms; the limit is {MAX_TERMS}."
+            )
+        design = np.array([matrix[term].to_numpy(float) for term in terms])
+    centres, scales = _standardise(design, terms, table.index)
+    kept, collinear = _independent_rows(design)
+    sources = {
+        position: _term_variables(term)
+        for term, positions in matrix.model_spec.term_indices.items()
+        for position in positions
+    }
+    return Equation(
+        name,
+        formula,
+        [terms[row] for row in kept],
+        [sources[row] for row in kept],
+        design if len(kept) == len(design) else design[kept],
+        centres[kept],
+        scales[kept],
+        [terms[row] for row in collinear],
+        matrix.model_spec,
+    )
+
+
+def unexplained_share(gram: Floats, row: int, by: list[int]) -> float:
+    """The share of a standardised term's variance that other terms leave unexplained."""
+    overlap = gram[by, row]
+    return float(gram[row, row] - overlap @ np.linalg.solve(gram[np.ix_(by, by)], overlap))
+
+
+def _standardise(design: Floats, terms: list[str], rows: pd.Index) -> tuple[Floats, Floats]:
+    centres, scales = np.zeros(len(design)), np.ones(len(design))
+    for position, values in enumerate(design[1:], 1):
+        with np.errstate(all="ignore"):
+            centre = values.mean()
+            if not abs(centre) < 1e100:
+                where = some_rows(rows, ~(np.abs(values) < 1e100))
+                raise TippeeError(f"{terms[position]} is infinite or undefined in {where}.")
+            values -= centre
+            scale = np.sqrt(values @ values / len(values))
+        # What rounding leaves of a constant is not variation.
+        scales[position] = scale if scale > 1e-12 * abs(centre) else np.inf
+        centres[position] = centre
+        values /= scales[position]
+    return centres, scales
+
+
+def _independent_rows(design: Floats) -> tuple[list[int], list[int]]:
+    gram = design @ design.T / design.shape[1]
+    kept, collinear = [0], []
+    for row in range(1, len(design)):
+        share = unexplained_share(gram, row, kept)
+        if share < _COLLINEAR:
+            collinear.append(row)
+        if share >= _REDUNDANT:
+            kept.append(row)
+    return kept, collinear
+
+
+def _parse(name: str, formula: str) -> Any:
+    with _formula_errors(name, formula):
+        parsed = Formula(formula.strip().removeprefix("~"))
+    if not isinstance(parsed, SimpleFormula):
+        raise TippeeError(
+            f'The {name} formula takes only variables, as in "x1 + x2", not {formula!r}.'
+        )
+    if "1" not in map(str, parsed):
+        raise TippeeError(f"The {name} formula needs its intercept: take out the 0 or the - 1.")
+    return parsed
+
+
+def _written(factor: Any) -> str:
+    expression: str = factor.expr
+    if factor.eval_method == Factor.EvalMethod.LOOKUP:
+        return expression if expression.isidentifier() else f"`{expression}`"
+    return expression if re.fullmatch(r"[\w.]+\([^()]*\)", expression) else f"{{{expression}}}"
+
+
+def _term_variables(term: Any) -> frozenset[str]:
+    return frozenset(name for factor in term.factors for name in _factor_variables(factor))
+
+
+def _factor_variables(factor: Any) -> list[str]:
+    # formulaic's own list misses the x of center(x), and cuts a name such as p.occ at its dot.
+    if factor.eval_method == Factor.EvalMethod.LOOKUP:
+        return [factor.expr]
+    nodes = list(ast.walk(ast.parse(_QUOTED.sub("0", factor.expr), mode="eval")))
+    functions = {node.func for node in nodes if isinstance(node, ast.Call)}
+    modules = {node.value for node in nodes if isinstance(node, ast.Attribute)}
+    names = [n.id for n in nodes if isinstance(n, ast.Name) and n not in functions | modules]
+    return names + _QUOTED.findall(factor.expr)
+
+
+@contextmanager
+def _formula_errors(name: str, formula: str) -> Iterator[None]:
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except (FormulaicError, SyntaxError, TypeError, ValueError) as error:
+        problem = str(error).strip().partition("\n")[0]
+        raise TippeeError(f"The {name} formula {formula!r} cannot be used: {problem}") from error

@@ -1,0 +1,224 @@
+"""Checks of whether the data can tell crime from detection, with the reasons in plain words."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from tippee.analysis.dce.bivariate import correlation
+from tippee.analysis.dce.equation import Equation, unexplained_share
+from tippee.analysis.dce.likelihood import EVENTS, Sample
+from tippee.analysis.dce.newton import Peak, maximise
+from tippee.analysis.dce.rates import percent
+from tippee.analysis.dce.search import find_peaks, thinned
+from tippee.analysis.dce.uncertainty import Uncertainty
+
+if TYPE_CHECKING:
+    from tippee.analysis.dce.results import DCEResults
+
+# A chi-squared of 10.8 on one variable: the usual bar for a strong instrument.
+_SIGNIFICANT = 0.001
+_PROSECUTIONS_A_COEFFICIENT = 5
+_MIN_CLUSTERS = 5
+# A term that the other equation's terms explain this well is not an equation's own.
+_DISTINCT = 0.01
+_BOUNDARY = 0.99
+# A standard error of 30 on a standardised variable: the likelihood no longer feels it.
+_NO_CURVATURE = 1e-3
+_SATURATED_INDEX = 4
+_RIVAL_RATIO = 1.2
+_WIDE_RATIO, _WIDE_GAP = 4, 0.5
+# After these, the shape of the links alone splits the prosecution rate, and the profile's
+# interval says more than the data do.
+_STRUCTURAL = ("no_exclusion", "weak_exclusion", "rejected_exclusion", "too_few", "not_converged")
+
+
+class Problem(NamedTuple):
+    check: str
+    reason: str
+
+    @property
+    def voids_profile(self) -> bool:
+        return self.check in _STRUCTURAL
+
+
+def find_problems(results: "DCEResults") -> list[Problem]:
+    checks = (_too_few, _exclusions, _collinearity, _degeneracy, _rivals, _flat_profile)
+    return [problem for check in checks for problem in check(results)]
+
+
+def own_terms(equations: Sequence[Equation]) -> tuple[list[int], list[int]]:
+    """For each equation, the terms that say something that the other's variables do not."""
+
+    def own(equation: Equation, other: Equation) -> list[int]:
+        # A large table's first rows could be unlike the rest, so take them evenly.
+        stride = 1 + equation.design.shape[1] // 200_000
+        both = np.vstack([other.design[:, ::stride], equation.design[:, ::stride]])
+        gram, theirs = both @ both.T / both.shape[1], list(range(len(other.terms)))
+        gram += 1e-12 * np.eye(len(gram))
+        return [
+            row
+            for row, sources in enumerate(equation.sources)
+            if sources - other.variables
+            and unexplained_share(gram, len(theirs) + row, theirs) > _DISTINCT
+        ]
+
+    return own(equations[0], equations[1]), own(equations[1], equations[0])
+
+
+def is_flat(peak: Peak) -> bool:
+    """Whether some direction leaves the likelihood unchanged, as when coefficients run away."""
+    return bool(np.linalg.eigvalsh(-peak.hessian)[0] < _NO_CURVATURE)
+
+
+def _too_few(results: "DCEResults") -> Iterator[Problem]:
+    prosecuted, size = results.model.sample.prosecuted, len(results.peak.parameters)
+    if len(prosecuted) < _PROSECUTIONS_A_COEFFICIENT * size:
+        yield Problem(
+            "too_few",
+            f"{len(prosecuted):,} prosecutions are too few for {size} coefficients, which need at"
+            f" least {_PROSECUTIONS_A_COEFFICIENT * size}.",
+        )
+    clusters = results.model.clusters
+    if clusters is not None and (found := len(np.unique(clusters[prosecuted]))) < _MIN_CLUSTERS:
+        yield Problem(
+            "too_few", f"The prosecutions fall in {found} clusters, too few to measure error by."
+        )
+
+
+def _exclusions(results: "DCEResults") -> Iterator[Problem]:
+    equations, sample, peak = results.model.equations, results.model.sample, results.peak
+    own = own_terms(equations)
+    for side, equation in enumerate(equations):
+        if not own[side]:
+            yield Problem(
+                "no_exclusion",
+                f"The {equation.name} equation has no variable of its own, so only the shape of"
+                " the links separates crime from detection. Add one that bears on"
+                f" {equation.name} alone.",
+            )
+        elif (p := _relevance(sample, peak, results.uncertainty, side, own[side])) > _SIGNIFICANT:
+            names = ", ".join(equation.terms[row] for row in own[side])
+            yield Problem(
+                "weak_exclusion",
+                f"What the {equation.name} equation alone has ({names}) shows no measurable effect"
+                f" (p = {p:.2g}, where below {_SIGNIFICANT} is needed), so it cannot separate"
+                " crime from detection.",
+            )
+    if all(own) and (p := _validity(sample, peak, results.uncertainty, own)) < _SIGNIFICANT:
+        each = {
+            f"{equations[side].terms[row]} in the {equations[1 - side].name} equation": _validity(
+                sample, peak, results.uncertainty, ([], [row]) if side else ([row], [])
+            )
+            for side in (0, 1)
+            for row in own[side]
+        }
+        yield Problem(
+            "rejected_exclusion",
+            f"The data reject the exclusion restrictions or the links (p = {p:.1g}): the fit is far"
+            f" better without them, most of all with {min(each, key=each.__getitem__)}.",
+        )
+
+
+def _relevance(
+    sample: Sample, peak: Peak, uncertainty: Uncertainty, side: int, rows: list[int]
+) -> float:
+    """The p-value of some terms' joint effect."""
+    where = np.array(rows) + sample.slices[side].start
+    slopes, covariance = peak.parameters[where], uncertainty.covariance[np.ix_(where, where)]
+    wald = special.chdtrc(len(rows), slopes @ np.linalg.pinv(covariance) @ slopes)
+    # Wald's test is free but unreliable near a boundary, so it settles only the clear cases.
+    if wald < _SIGNIFICANT**2 and not is_flat(peak):
+        return float(wald)
+    designs = list(sample.designs[:2])
+    designs[side] = np.delete(designs[side], rows, axis=0)
+    without = find_peaks(sample.with_designs(*designs), starts=5)[0]
+    return uncertainty.ratio_p_value(peak.value - without.value, len(rows))
+
+
+def _validity(
+    sample: Sample, peak: Peak, uncertainty: Uncertainty, own: tuple[list[int], list[int]]
+) -> float:
+    """The p-value of the restriction that each equation's `own` terms stay out of the other."""
+    crime, detection = sample.designs[:2]
+    relaxed = sample.with_designs(
+        np.vstack([crime, *(detection[row] for row in own[1])]),
+        np.vstack([detection, *(crime[row] for row in own[0])]),
+    )
+    added = [sample.slices[0].stop] * len(own[1]) + [sample.slices[1].stop] * len(own[0])
+    best = maximise(relaxed.log_likelihood, np.insert(peak.parameters, added, 0), tolerance=0.5)
+    return uncertainty.ratio_p_value(best.value - peak.value, len(added))
+
+
+def _collinearity(results: "DCEResults") -> Iterator[Problem]:
+    for equation in results.model.equations:
+        for term in equation.collinear:
+            fate = "Drop or centre it." if term in equation.terms else "The fit leaves it out."
+            yield Problem(
+                "collinearity",
+                f"In the {equation.name} equation, {term} is constant or collinear with the terms"
+                f" before it, so its effect cannot be told from theirs. {fate}",
+            )
+
+
+def _degeneracy(results: "DCEResults") -> Iterator[Problem]:
+    """A best fit at the edge of what the model can express, or none at all."""
+    sample, peak = results.model.sample, results.peak
+    edges = {
+        "nearly every row is a crime": results.best_fit["crime_rate"] > _BOUNDARY,
+        "nearly every crime is detected": results.best_fit["detection_among_crimes"] > _BOUNDARY,
+        "the two errors are perfectly correlated": len(sample.designs) > 2
+        and abs(correlation(peak.parameters[-1])) > _BOUNDARY,
+    }
+    if reached := [edge for edge, is_reached in edges.items() if is_reached]:
+        yield Problem("boundary", f"The best fit lies on a boundary, where {reached[0]}.")
+    elif runaway := _runaway_terms(results):
+        yield Problem(
+            "separation",
+            f"Some rows are predicted perfectly (separation), so the coefficients of {runaway}"
+            " have no finite best value. Merge rare categories or drop the variable.",
+        )
+    elif not peak.converged:
+        yield Problem("not_converged", "The search for the best fit did not converge.")
+
+
+def _runaway_terms(results: "DCEResults") -> str:
+    sample, peak = thinned(results.model.sample), results.peak
+    curvatures, axes = np.linalg.eigh(-peak.hessian)
+    involved = (axes[:, curvatures < _NO_CURVATURE] ** 2).sum(axis=1) > 0.05
+    return ", ".join(
+        f"{term} ({event})"
+        for event, equation, design, where in zip(
+            EVENTS, results.model.equations, sample.designs, sample.slices, strict=False
+        )
+        if np.ptp(peak.parameters[where] @ design) > _SATURATED_INDEX
+        for term, runs in zip(equation.terms[1:], involved[where][1:], strict=True)
+        if runs and not equation.collinear
+    )
+
+
+def _rivals(results: "DCEResults") -> Iterator[Problem]:
+    best = results.best_fit["crime_rate"]
+    for peak in results.peaks[1:]:
+        gap = results.peak.value - peak.value
+        if gap > results.allowed_drop:
+            return
+        rate = results.model.sample.mean("crime", peak.parameters).value
+        if max(rate / best, best / rate) > _RIVAL_RATIO:
+            yield Problem(
+                "rival_optima",
+                f"Two fits explain the data about equally well (log-likelihoods {gap:.2f} apart),"
+                f" with crime rates of {percent(best)} and {percent(rate)}.",
+            )
+            return
+
+
+def _flat_profile(results: "DCEResults") -> Iterator[Problem]:
+    low, high = results.profile_interval("crime_rate")
+    if high == 1 or high > _WIDE_RATIO * low or high - low > _WIDE_GAP:
+        yield Problem(
+            "flat_profile",
+            f"The likelihood is nearly flat: crime rates from {percent(low)} to {percent(high)}"
+            " all fit the data.",
+        )

@@ -1,0 +1,169 @@
+"""The likelihood of the prosecutions, and mean probabilities, with exact derivatives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, combinations_with_replacement, pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tippee.analysis.dce.bivariate import log_joint
+from tippee.analysis.dce.links import LINKS, Floats, LogProbability
+
+Event = Literal["crime", "detection", "prosecution"]
+EVENTS: tuple[Event, ...] = ("crime", "detection", "prosecution")
+
+# Rows are summed in blocks whose working arrays stay in the processor's cache.
+_BLOCK_ROWS = 8000
+# Keeps the odds of an unprosecuted row, and their square, finite.
+_ALMOST_CERTAIN = -1e-100
+_ALMOST_IMPOSSIBLE = -700
+
+
+class Derivatives(NamedTuple):
+    value: float
+    gradient: Floats
+    hessian: Floats
+
+
+# From a block and its log probabilities: a weighted sum over the rows, and each row's weighted
+# first and second derivative by its log probability.
+_Summand = Callable[["Sample", Floats], tuple[float, Floats, Floats]]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The numbers that a fit needs. Parameters are the equations' coefficients, end to end.
+
+    `designs` holds a matrix for crime and one for detection, each with a row a term and the
+    intercept first. A third, of ones, makes the errors correlated.
+    """
+
+    designs: tuple[Floats, ...]
+    outcome: NDArray[np.bool_]
+    weights: Floats
+    links: tuple[str, str]
+
+    def __len__(self) -> int:
+        return len(self.outcome)
+
+    @cached_property
+    def slices(self) -> list[slice]:
+        """Where each equation's coefficients stand among the parameters."""
+        ends = accumulate(map(len, self.designs), initial=0)
+        return [slice(start, end) for start, end in pairwise(ends)]
+
+    @cached_property
+    def prosecuted(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self.outcome)
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.weights.sum())
+
+    @property
+    def prosecution_rate(self) -> float:
+        return float(self.weights[self.prosecuted].sum()) / self.total_weight
+
+    def take(self, rows: NDArray[np.intp], times: Floats | float = 1.0) -> "Sample":
+        """Some of the rows, each counted a number of times."""
+        designs = tuple(design.take(rows, axis=1) for design in self.designs)
+        return Sample(designs, self.outcome[rows], self.weights[rows] * times, self.links)
+
+    def with_designs(self, crime: Floats, detection: Floats) -> "Sample":
+        return replace(self, designs=(crime, detection, *self.designs[2:]))
+
+    def log_probability(self, event: Event, parameters: Floats) -> LogProbability:
+        """Each row's log probability of a crime, of its detection, or of both."""
+
+        def index(equation: int) -> Floats:
+            return parameters[self.slices[equation]] @ self.designs[equation]
+
+        if event != "prosecution":
+            side = EVENTS.index(event)
+            value, slope, curvature = LINKS[self.links[side]].log_probability(index(side))
+            return LogProbability(value, {side: slope}, {(side, side): curvature})
+        if len(self.designs) > 2:
+            return log_joint(index(0), index(1), parameters[-1])
+        crime, detection = (self.log_probability(side, parameters) for side in EVENTS[:2])
+        return LogProbability(
+            crime.value + detection.value,
+            crime.first | detection.first,
+            crime.second | detection.second,
+        )
+
+    def probabilities(self, parameters: Floats) -> Floats:
+        """Each row's probability of each of EVENTS."""
+
+        def logs(block: Sample) -> list[Floats]:
+            crime, detection = (block.log_probability(e, parameters).value for e in EVENTS[:2])
+            if len(self.designs) > 2:
+                return [crime, detection, block.log_probability("prosecution", parameters).value]
+            return [crime, detection, crime + detection]
+
+        return np.hstack([np.exp(logs(block)) for block in self._blocks])
+
+    def log_likelihood(self, parameters: Floats) -> Derivatives:
+        return self._sum("prosecution", parameters, _log_likelihood)
+
+    def mean(self, event: Event, parameters: Floats) -> Derivatives:
+        """The weighted mean probability of an event."""
+        value, gradient, hessian = self._sum(event, parameters, _probability)
+        total = self.total_weight
+        return Derivatives(value / total, gradient / total, hessian / total)
+
+    def scores(self, parameters: Floats) -> Floats:
+        """Each row's weighted part in the gradient, with a row a parameter."""
+        terms = self.log_probability("prosecution", parameters)
+        _, slope, _ = _log_likelihood(self, terms.value)
+        return np.vstack([x * (slope * terms.first[i]) for i, x in enumerate(self.designs)])
+
+    @cached_property
+    def _blocks(self) -> list["Sample"]:
+        spans = (slice(start, start + _BLOCK_ROWS) for start in range(0, len(self), _BLOCK_ROWS))
+        return [
+            Sample(
+                tuple(design[:, span] for design in self.designs),
+                self.outcome[span],
+                self.weights[span],
+                self.links,
+            )
+            for span in spans
+        ]
+
+    def _sum(self, event: Event, parameters: Floats, summand: _Summand) -> Derivatives:
+        """Sum a function of the event's log probability over the rows, by the chain rule."""
+        size, where = len(parameters), self.slices
+        total, gradient, hessian = 0.0, np.zeros(size), np.zeros((size, size))
+        for block in self._blocks:
+            value, first, second = block.log_probability(event, parameters)
+            subtotal, slope, curvature = summand(block, value)
+            total += subtotal
+            for i in first:
+                gradient[where[i]] += block.designs[i] @ (slope * first[i])
+            for i, j in combinations_with_replacement(first, 2):
+                bend = curvature * first[i]
+                bend *= first[j]
+                if (i, j) in second:
+                    bend += slope * second[i, j]
+                hessian[where[i], where[j]] += (block.designs[i] * bend) @ block.designs[j].T
+                if i != j:
+                    hessian[where[j], where[i]] = hessian[where[i], where[j]].T
+        return Derivatives(total, gradient, hessian)
+
+
+def _log_likelihood(block: Sample, log_probability: Floats) -> tuple[float, Floats, Floats]:
+    # Nearly all rows are unprosecuted: treat all as such, then mend the few.
+    odds = 1 / np.expm1(-log_probability.clip(_ALMOST_IMPOSSIBLE, _ALMOST_CERTAIN))
+    loss = np.log1p(odds)
+    loss[block.prosecuted] = -log_probability[block.prosecuted]
+    odds[block.prosecuted] = -1
+    slope = -odds * block.weights
+    return -float(loss @ block.weights), slope, slope * (1 + odds)
+
+
+def _probability(block: Sample, log_probability: Floats) -> tuple[float, Floats, Floats]:
+    weighted = np.exp(log_probability) * block.weights
+    return float(weighted.sum()), weighted, weighted

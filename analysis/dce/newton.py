@@ -1,0 +1,82 @@
+"""Newton's method, safeguarded for surfaces with saddles, ridges and no finite peak."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tippee.analysis.dce.likelihood import Derivatives
+from tippee.analysis.dce.links import Floats
+
+# Variables are standardised, so this is already a long way on the scale of a link.
+_FIRST_RADIUS = 2.0
+_SMALLEST_RADIUS = 1e-9
+_FLAT = 1e-10
+_MAX_STEPS = 150
+
+
+class Peak(NamedTuple):
+    parameters: Floats
+    value: float
+    hessian: Floats
+    converged: bool
+
+
+def maximise(
+    objective: Callable[[Floats], Derivatives], start: Floats, tolerance: float = 1e-9
+) -> Peak:
+    """Climb until a full Newton step promises less than `tolerance`.
+
+    Curvatures count by their size, so that a saddle repels, and steps stay within a radius
+    that follows how well the last one kept its promise.
+    """
+    # A trial step may overflow; it is then refused like any other that fails to climb.
+    with np.errstate(all="ignore"):
+        parameters, here, radius = start, objective(start), _FIRST_RADIUS
+        if not _is_finite(here):
+            return Peak(start, -np.inf, -np.eye(len(start)), converged=False)
+        for _ in range(_MAX_STEPS):
+            curvatures, axes = np.linalg.eigh(-here.hessian)
+            slopes, sizes = here.gradient @ axes, np.abs(curvatures) + _FLAT
+            step = slopes / sizes
+            if (promise := slopes @ step / 2) < tolerance:
+                if step @ step < 1 and curvatures[0] > 0:
+                    # This near to a peak, the last step needs no checking.
+                    return Peak(parameters + axes @ step, here.value + promise, here.hessian, True)
+                if promise < tolerance / 100:
+                    return Peak(parameters, here.value, here.hessian, converged=True)
+            step = _step_within(radius, slopes, sizes)
+            trial = objective(parameters + axes @ step)
+            gain = trial.value - here.value if _is_finite(trial) else -np.inf
+            kept, length = gain / (slopes @ step - sizes @ step**2 / 2), np.sqrt(step @ step)
+            if gain > 0:
+                parameters, here = parameters + axes @ step, trial
+            if kept < 0.25:
+                radius = length / 3
+            elif kept > 0.75:
+                radius = max(radius, 2 * length)
+            if radius < _SMALLEST_RADIUS:
+                # Rounding in a long sum can hide the last small gain.
+                return Peak(parameters, here.value, here.hessian, converged=bool(promise < 1e-4))
+    return Peak(parameters, here.value, here.hessian, converged=False)
+
+
+def inverse_information(hessian: Floats) -> Floats:
+    """The inverse of minus the Hessian; a flat direction gets a huge variance, not an error."""
+    curvatures, axes = np.linalg.eigh(-hessian)
+    return np.asarray(axes / (np.abs(curvatures) + _FLAT) @ axes.T)
+
+
+def _step_within(radius: float, slopes: Floats, curvatures: Floats) -> Floats:
+    """Add just enough to every curvature to bring the step within about the radius."""
+    while True:
+        step = slopes / curvatures
+        length = np.sqrt(step @ step)
+        if not length > 1.1 * radius:
+            return step
+        direction = step / length
+        curvatures = curvatures + (length / radius - 1) / (direction**2 @ (1 / curvatures))
+
+
+def _is_finite(point: Derivatives) -> bool:
+    return bool(np.isfinite(point.value + point.gradient.sum() + point.hessian.sum()))

@@ -1,0 +1,86 @@
+"""Find the likelihood's peaks from several starts."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
+
+import numpy as np
+
+from tippee.analysis.dce.likelihood import Sample
+from tippee.analysis.dce.links import LINKS, Floats
+from tippee.analysis.dce.newton import Peak, maximise
+
+STARTS = 10
+# The crime equation's part in the log prosecution rate, from an even split out to the two
+# extremes in which everyone offends or everyone is caught.
+_SPLITS = (0.5, 0.25, 0.75, 0.05, 0.95)
+# A large sample is explored on this many prosecuted rows and this many others.
+_EXPLORED_ROWS = (4000, 12000)
+# A peak this far below the best on the explored rows is no rival on all of them.
+_HOPELESS = 25
+_ROUGH = 1e-4
+
+
+def find_peaks(sample: Sample, starts: int = STARTS) -> list[Peak]:
+    """The distinct peaks that the starts lead to, highest first."""
+    explored = thinned(sample)
+    rough = distinct(
+        maximise(explored.log_likelihood, start, _ROUGH)
+        for start in islice(starting_points(explored), starts)
+    )
+    return distinct(
+        maximise(sample.log_likelihood, peak.parameters)
+        for peak in rough
+        if peak.value >= rough[0].value - _HOPELESS
+    )
+
+
+def distinct(peaks: Iterable[Peak]) -> list[Peak]:
+    """Highest first, and of those that are equally high and near each other only one."""
+    kept: list[Peak] = []
+    for peak in sorted(peaks, key=lambda peak: -peak.value):
+        gaps = ((other, other.parameters - peak.parameters) for other in kept)
+        if not any(
+            other.value - peak.value < 0.01 and abs(gap @ other.hessian @ gap) < 0.1
+            for other, gap in gaps
+        ):
+            kept.append(peak)
+    return kept
+
+
+def starting_points(sample: Sample) -> Iterator[Floats]:
+    """Ways to split the prosecution rate between the equations, then the same ones jolted.
+
+    Slopes start from how prosecuted rows differ from all: at zero slopes the two intercepts
+    cannot be told apart, and the information is singular.
+    """
+    random, rate = np.random.default_rng(0), sample.prosecution_rate
+    slopes = []
+    for design in sample.designs[:2]:
+        weighted = design * sample.weights
+        among_prosecuted = weighted[:, sample.prosecuted].sum(axis=1) / rate
+        slopes.append(np.linalg.lstsq(weighted @ design.T, among_prosecuted, rcond=1e-4)[0][1:])
+    for attempt in count():
+        split = _SPLITS[attempt % len(_SPLITS)]
+        jolt = 0.0 if attempt < len(_SPLITS) else 1.0
+        parts = []
+        for name, slope, share in zip(sample.links, slopes, (split, 1 - split), strict=True):
+            link = LINKS[name]
+            unit = link.index(0.5) - link.index(0.27)
+            noise = jolt * random.normal(size=len(slope)) / np.sqrt(max(len(slope) / 3, 1))
+            parts += [np.array([link.index(rate**share)]), unit * (slope + noise)]
+        yield np.concatenate([*parts, jolt * random.normal(0, 0.5, len(sample.designs) - 2)])
+
+
+def thinned(sample: Sample) -> Sample:
+    """A large sample cut down, and weighted so that a prosecuted row still counts as one."""
+    if len(sample) <= sum(_EXPLORED_ROWS):
+        return sample
+    random = np.random.default_rng(0)
+    groups = (sample.prosecuted, np.flatnonzero(~sample.outcome))
+    kept = [
+        random.choice(group, min(size, len(group)), replace=False)
+        for group, size in zip(groups, _EXPLORED_ROWS, strict=True)
+    ]
+    times = [len(group) / len(rows) for group, rows in zip(groups, kept, strict=True)]
+    weights = np.repeat([1, times[1] / times[0]], [len(rows) for rows in kept])
+    return sample.take(np.concatenate(kept), weights)

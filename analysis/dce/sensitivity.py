@@ -1,0 +1,42 @@
+"""How the crime rate moves when the model's assumptions are changed one at a time."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from tippee.analysis.dce.links import LINKS
+from tippee.kb.progress import track
+
+if TYPE_CHECKING:
+    from tippee.analysis.dce.model import DCE
+    from tippee.analysis.dce.results import DCEResults
+
+
+def sensitivity(results: "DCEResults") -> pd.DataFrame:
+    """Each variant's best fit and profile interval, even where it is not identified."""
+    rows = {"as specified": _row(results)}
+    for label, changes in track(list(_variants(results.model)), "Varying the model"):
+        rows[label] = _row(results.model.with_changes(**changes).fit(level=results.level))
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+
+
+def _variants(model: "DCE") -> Iterator[tuple[str, dict[str, Any]]]:
+    for link in LINKS:
+        if model.settings["correlated"] or model.settings["link"] != (link, link):
+            yield f"{link} links", {"link": link, "correlated": False}
+    for equation, other in (model.equations, model.equations[::-1]):
+        for term, sources in equation.formula_terms.items():
+            if sources - other.variables:
+                yield f"{term} also in {other.name}", {other.name: f"{other.formula} + {term}"}
+
+
+def _row(results: "DCEResults") -> dict[str, Any]:
+    low, high = results.profile_interval("crime_rate")
+    return {
+        "best_fit": results.best_fit["crime_rate"],
+        "low": low,
+        "high": high,
+        "log_likelihood": results.log_likelihood,
+        "identified": results.identified,
+    }

@@ -1,0 +1,80 @@
+"""Covariances, and how far weights and clusters inflate a likelihood ratio."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from tippee.analysis.dce.likelihood import Sample
+from tippee.analysis.dce.links import Floats
+from tippee.analysis.dce.newton import Peak, inverse_information
+
+
+class Uncertainty:
+    """The sampling error at a peak. `clusters` numbers each row's cluster from 0."""
+
+    def __init__(
+        self, sample: Sample, peak: Peak, clusters: NDArray[np.intp] | None, level: float
+    ) -> None:
+        self.level = level
+        self.clusters = None if clusters is None else int(clusters.max()) + 1
+        self._inverse = self.covariance = inverse_information(peak.hessian)
+        # The variance of the gradient: as the likelihood assumes it, and as the design makes it.
+        self._assumed = self._actual = np.eye(len(peak.parameters))
+        self.kind = "observed information"
+        if clusters is None and np.ptp(sample.weights) == 0:
+            return
+        scores = sample.scores(peak.parameters)
+        self._assumed = scores / sample.weights @ scores.T
+        self.kind = "sandwich"
+        if clusters is not None:
+            scores = np.array([np.bincount(clusters, score) for score in scores])
+            self.kind = "clustered"
+        units = scores.shape[1]
+        self._actual = scores @ scores.T * units / (units - 1)
+        self.covariance = self._inverse @ self._actual @ self._inverse
+
+    @property
+    def critical_value(self) -> float:
+        """The half-width of an interval in standard errors: Student's, if there are clusters."""
+        return float(special.stdtrit(self._freedom, (1 + self.level) / 2))
+
+    def p_values(self, z: Floats) -> Floats:
+        return np.asarray(2 * special.stdtr(self._freedom, -np.abs(z)))
+
+    def standard_error(self, gradient: Floats) -> float:
+        """Of a function of the parameters with this gradient."""
+        return float(np.sqrt(max(gradient @ self.covariance @ gradient, 0)))
+
+    def allowed_drop(self, gradient: Floats) -> float:
+        """How far the profile of a function with this gradient may fall within its interval.
+
+        This is Rao and Scott's first-order correction, never allowed to narrow the interval.
+        """
+        direction = self._inverse @ gradient
+        assumed = direction @ self._assumed @ direction
+        inflation = direction @ self._actual @ direction / assumed if assumed > 0 else 1
+        return max(float(inflation), 1) * self.critical_value**2 / 2
+
+    def least_share(self, sample: Sample) -> float:
+        """The low end of an exact interval for the prosecution rate."""
+        weights = sample.weights[sample.prosecuted]
+        if not len(weights):
+            return 0.0
+        count = weights.sum() ** 2 / (weights @ weights) / self._inflation
+        others = count * (1 / sample.prosecution_rate - 1)
+        return float(special.betaincinv(count, others + 1, (1 - self.level) / 2))
+
+    def ratio_p_value(self, gain: float, parameters: int) -> float:
+        """The chance that so many idle parameters would raise the log-likelihood by `gain`."""
+        return float(special.chdtrc(parameters, 2 * max(gain, 0) / self._inflation))
+
+    @property
+    def _inflation(self) -> float:
+        """The mean factor, over all directions, by which the design raises a variance."""
+        inverse = np.linalg.pinv(self._assumed, 1e-10, hermitian=True)
+        rank = np.trace(inverse @ self._assumed)
+        return max(float(np.trace(inverse @ self._actual) / max(rank, 1)), 1)
+
+    @property
+    def _freedom(self) -> float:
+        return self.clusters - 1 if self.clusters else np.inf
