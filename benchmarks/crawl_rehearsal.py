@@ -9,7 +9,6 @@ import random
 import subprocess
 import sys
 import time
-from collections import Counter
 from datetime import date, timedelta
 from itertools import cycle, islice
 from pathlib import Path
@@ -39,7 +38,8 @@ def real_releases(shared: Path, count: int) -> list[fake_sec.Item]:
     texts = []
     for path in sorted((shared / "data" / "releases").glob("*.jsonl.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as lines:
-            texts += [f"{row['title']}\n\n{row['text']}" for row in map(json.loads, lines)]
+            rows = map(json.loads, lines)
+            texts += ["\n\n".join([*row["title"].splitlines(), row["text"]]) for row in rows]
     items = []
     for n, text in enumerate(islice(cycle(texts), count)):
         digits, day = str(14_000 + n), date(1995, 9, 20) + timedelta(n * 11_000 // count)
@@ -86,7 +86,7 @@ def rehearse(shared: Path, database: Path, server: Server) -> dict[str, float]:
         - sum(map(len, server.faults.values())),
         "stored at the kill": at_kill,
         "stored": len(rows),
-        "doubled": len(rows) - len(Counter(text for _, text, _ in rows)),
+        "doubled": len(rows) - len({text for _, text, _ in rows}),
         "intact": sum(stored.get(i.number) == (i.text.split(), str(i.day)) for i in items),
         "database sound": sound,
         "requests": requests,

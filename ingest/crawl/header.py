@@ -12,7 +12,7 @@ _DATE = re.compile(rf"\b({_MONTH})[a-z]{{0,6}}\.? ?(\d\d?)(?:[.,] ?| )(\d{{4}})\
 _NUMBER_LINE = re.compile(r"\bRel(?:ease|\.) ?(?:Nos?\b|Number|#|\d)|\bLR-\d|IMMEDIATE REL", re.I)
 _LETTERHEAD = re.compile(
     r"(?:(?:U\. ?S\.|UNITED STATES(?: OF AMERICA)?|SECURITIES (?:AND|&) EXCHANGE COMMISSION"
-    r"|before the|Washington,? D\.? ?C\.?|\d{5}),? ?)+|\W.{0,80}PAGE #?\d.{0,80}",
+    r"|before the|Washington,? D\.? ?C\.?|\d{5}),? ?)+(?:\S+,(?: \S+){1,2})?|\W.{0,80}PAGE #?\d.{0,80}",
     re.I,
 )
 _CAPTION = re.compile(
@@ -21,6 +21,7 @@ _CAPTION = re.compile(
 )
 _SENTENCE_END = re.compile(r"""[.:?!]["”’)]?$""")
 _LONGEST_HEADLINE = 400
+_MOST_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,13 @@ def read_header(text: str) -> Header:
         and len(line) <= _LONGEST_HEADLINE
         and not (_NUMBER_LINE.search(line) or _LETTERHEAD.fullmatch(line) or _DATE.fullmatch(line))
     ]
-    headlines = [line for line in named if not _CAPTION.search(line)]
+    # In double-spaced typing no paragraph is a sentence, and none is a headline.
+    headlines = [line for line in named if not _CAPTION.search(line) and len(lines) <= _MOST_LINES]
     numbered = next(filter(_NUMBER_LINE.search, paragraphs[:8]), "")
     return Header(
         title=max(headlines, key=len) if headlines else next(iter(named), ""),
         date=printed_date(numbered[:300]),
-        has_body=len(lines) < len(paragraphs) or len(text) > 1500,
+        has_body=len(lines) < len(paragraphs) or len(lines) > _MOST_LINES or len(text) > 1500,
     )
 
 

@@ -16,14 +16,16 @@ def fetch_entry(web: Client, source: Source, entry: Entry) -> Outcome:
     addresses = source.addresses(entry)
     first = entry.page or web.get(addresses[0])
     outcome = read_pages(source, entry, [first])
-    if outcome.state == "empty":
-        for url in addresses[1:]:
-            try:
-                attempt = read_pages(source, entry, [first, web.get(url)])
-            except (NotFound, Refused):
-                continue
-            if attempt.release:
-                return attempt
+    if outcome.state not in ("header_only", "empty"):
+        return outcome
+    for url in addresses[1:]:
+        try:
+            copy = read_pages(source, entry, [first, web.get(url)])
+        except (NotFound, Refused):
+            continue
+        if copy.state == "stored":
+            return copy
+        outcome = max(outcome, copy, key=lambda it: len(it.release.text) if it.release else 0)
     return outcome
 
 
@@ -38,7 +40,7 @@ def read_pages(source: Source, entry: Entry, pages: Sequence[Page]) -> Outcome:
         return failure(error, pages)
     links = (*first.links, *last.links)
     if not last.text:
-        return Outcome("empty", "the page holds only a header", pages, links=links)
+        return Outcome("empty", "the page holds no text", pages, links=links)
     release = Release(
         number=entry.number,
         text=last.text,
@@ -48,6 +50,8 @@ def read_pages(source: Source, entry: Entry, pages: Sequence[Page]) -> Outcome:
         respondents=entry.respondents or first.respondents or None,
         source=source.name,
     )
+    if not last.has_body:
+        return Outcome("header_only", "only a header could be found", pages, release, links)
     return Outcome("stored", None, pages, release, links)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tippee.ingest.crawl.header import read_header
@@ -16,7 +16,9 @@ from tippee.kb.fetches import Entry, Link, Page
 ORIGIN = "https://www.sec.gov"
 _REGION = "div.node-details-layout__main-region__content"
 _DOCUMENTS = ".field--name-field-see-also a, a[href*='/complaints/'], a[href*='/judg']"
-_IS_HTML = re.compile(r"<(?:!doctype html|html|head|body|main|div|p|h\d|pre)[\s>]", re.I)
+_IS_HTML = re.compile(
+    r"\s*<(?:[!?]|(?:html|head|title|meta|body|main|div|table|pre|p|h\d)\b)", re.I
+)
 _BEGIN, _END = (
     re.compile(rf"<!--\W{{0,80}}{word} TEXT\W{{0,80}}?-->") for word in ("BEGIN", "END")
 )
@@ -27,7 +29,7 @@ def read_release(entry: Entry, page: Page) -> Content:
     markup = _decoded(page)
     heading = ""
     links: tuple[Link, ...] = ()
-    if _IS_HTML.search(markup[:2000]) or _BEGIN.search(markup):
+    if _IS_HTML.match(markup) or _BEGIN.search(markup):
         tree = tree_of(page, markup)
         heading = words_of(tree.css_first("h1.page-title__heading"))
         links = document_links(tree.css(_DOCUMENTS), Site(ORIGIN), page.url)
@@ -39,7 +41,7 @@ def read_release(entry: Entry, page: Page) -> Content:
     else:
         text = _vouched(entry, page, "\n".join(markup.splitlines()).strip())
     header = read_header(text)
-    return Content(text if header.has_body else "", header.title, header.date, heading, links)
+    return Content(text, header.title, header.date, heading, links, header.has_body)
 
 
 def tree_of(page: Page, markup: str | None = None) -> LexborHTMLParser:
@@ -51,12 +53,9 @@ def tree_of(page: Page, markup: str | None = None) -> LexborHTMLParser:
 
 
 def _decoded(page: Page) -> str:
-    text = charset_normalizer.from_bytes(
-        page.body, cp_isolation=["utf_8", "cp1252", "latin_1"], threshold=10
-    ).best()
-    if text is None or page.body.startswith(b"%PDF"):
-        raise Refused(page.url, "it is not a web page or text")
-    return str(text)
+    if page.body.startswith(b"%PDF"):
+        raise Refused(page.url, "it is a PDF")
+    return UnicodeDammit(page.body, ["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 
 
 def words_of(node: LexborNode | None) -> str:

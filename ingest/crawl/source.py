@@ -10,13 +10,14 @@ from tippee.kb.fetches import Entry, Link, Page
 
 @dataclass(frozen=True)
 class Content:
-    """What a page says. `text` is empty if the page holds only a header."""
+    """What a page says."""
 
     text: str
     title: str = ""
     date: str | None = None
     respondents: str | None = None
     links: tuple[Link, ...] = ()
+    has_body: bool = True
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ SOURCES = {source.name: source for source in (litigation.SOURCE, press.SOURCE, d
 LATE_DAYS = 30
 # So many new pages failing in a row means that the site is down or has changed.
 MAX_FAILURES_IN_A_ROW = 50
-_PROBLEMS = ("failed", "missing", "unreadable", "empty", "refused")
+_PROBLEMS = ("failed", "missing", "unreadable", "header_only", "empty", "refused")
 _PROBLEMS_SHOWN = 10
 
 
@@ -43,7 +43,7 @@ def crawl(
 ) -> Summary:
     """Fetch a source's releases: all, those from the day `since` on, or the newest `limit`.
 
-    `recheck` reads the whole listing again, and retries the empty and the refused too.
+    `recheck` reads the whole listing again, and retries whatever is not stored whole.
     """
     if source not in SOURCES:
         raise TippeeError(f"The source must be one of {', '.join(SOURCES)}.")
@@ -89,7 +89,7 @@ class _Crawl:
     ) -> None:
         self.web, self.source, self.ledger = web, source, ledger
         self.since, self.limit = since, limit
-        self.unfinished = (*UNFINISHED, "empty", "refused") if recheck else UNFINISHED
+        self.unfinished = ("pending", *_PROBLEMS) if recheck else UNFINISHED
         self.floor = since
         walked = ledger.walked()
         if walked and walked[0] <= since and not recheck and limit is None:
@@ -112,9 +112,11 @@ class _Crawl:
             self.ledger.record_walk(self.floor, min(max(dates), today()))
         return {
             "source": self.source.name,
-            "new": self.counts["stored"],
+            "new": self.counts["stored"] + self.counts["header_only"],
             **{state: self.counts[state] for state in _PROBLEMS},
-            "releases": sum(state == "stored" for state in self.ledger.states.values()),
+            "releases": sum(
+                state in ("stored", "header_only") for state in self.ledger.states.values()
+            ),
             "requests": self.web.throttle.requests,
         }
 

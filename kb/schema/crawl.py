@@ -20,7 +20,8 @@ TABLES = (
                 "state",
                 str,
                 "stored; pending, failed, missing (404) or unreadable, which the next crawl tries"
-                " again; empty (no link, or a header alone); refused (another host, or too large).",
+                " again; header_only (stored as it is); empty (no link or no text); refused"
+                " (another host, or too large).",
                 required=True,
             ),
             _DETAIL,

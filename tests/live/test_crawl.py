@@ -145,8 +145,9 @@ def test_odd_rows_of_the_listing(store, server, access):
         assert texts(store) == {
             **{item.number: item.text for item in (absolute, mirrored, first)},
             "LR-20004-2": twin.text,
+            stub.number: "Litigation Release No. 20003",
         }
-        assert states(store)[omitted.number] == states(store)[stub.number] == "empty"
+        assert [states(store)[item.number] for item in (omitted, stub)] == ["empty", "header_only"]
 
 
 def test_a_release_that_moves_is_not_doubled(store, server, access):

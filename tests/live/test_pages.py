@@ -75,7 +75,7 @@ def test_the_title_is_the_headline_else_the_caption(lines, title):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_old_page_without_markers(encoding):
-    text = f"Litigation Release No. 20000\n\nJosé’s “tip” cost £5. {BODY}"
+    text = f"Litigation Release No. 20000\n\nJosé’s “tip” cost €5. {BODY}"
     page = f"<html><body>{fake_sec.MENU}{fake_sec.as_html(text)}</body></html>"
     assert read(page.encode(encoding)).text == text
 
