@@ -62,7 +62,7 @@ def summary(results: "DCEResults", with_sensitivity: bool) -> str:
     caveat = "" if results.identified else " at the best fit, which is not identified"
     parts = [
         paragraphs([results.headline], results.reasons),
-        _columns(_description(results), left=2),
+        columns(_description(results), left=2),
         _rates(results),
         _tests(results.coefficients(), f"Coefficients{caveat}"),
         _tests(results.marginal_effects(), f"Average marginal effects{caveat}"),
@@ -76,6 +76,15 @@ def paragraphs(sentences: Sequence[str], bullets: Sequence[str] = ()) -> str:
     lines = [textwrap.fill(sentence, _WIDTH) for sentence in sentences]
     lines += [textwrap.fill(f"- {bullet}", _WIDTH, subsequent_indent="  ") for bullet in bullets]
     return "\n".join(lines)
+
+
+def groups(rows: Sequence[dict[str, Any]], heading: str) -> str:
+    """The records of `rates_by` as text."""
+    table = [[heading, "rows", "prosecuted", "crime rate"]]
+    for row in rows:
+        rate = _with_interval("crime_rate", Rate(*(row[name] for name in Rate._fields)))
+        table.append([str(row["group"]), f"{row['rows']:,}", f"{row['prosecuted']:,}", rate])
+    return columns(table)
 
 
 def as_dict(results: "DCEResults", with_sensitivity: bool) -> dict[str, Any]:
@@ -95,6 +104,9 @@ def as_dict(results: "DCEResults", with_sensitivity: bool) -> dict[str, Any]:
         "dropped_rows": results.model.dropped_rows,
         "prosecuted": len(sample.prosecuted),
         "prosecution_rate": results.prosecution_rate,
+        "prosecution_interval": dict(
+            zip(("low", "high"), results.uncertainty.prosecution_interval(sample), strict=True)
+        ),
         "model": results.model.settings,
         "standard_errors": results.uncertainty.kind,
         "coefficients": records(results.coefficients()),
@@ -125,10 +137,14 @@ def as_csv(results: "DCEResults") -> str:
         "marginal_effects": results.marginal_effects(),
     }
     table = pd.concat({name: part.rename_axis([None, None]) for name, part in parts.items()})
-    table = table.rename_axis(["table", "equation", "name"]).reset_index()
-    # A spreadsheet would run a column's name that starts like a formula.
-    table["name"] = table["name"].str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)
-    return table.assign(identified=results.identified).to_csv(index=False, lineterminator="\n")
+    table = table.rename_axis(["table", "equation", "name"])
+    return csv_text(table.assign(identified=results.identified))
+
+
+def csv_text(table: pd.DataFrame) -> str:
+    # A spreadsheet would run a user's name for a column that starts like a formula.
+    flat = table.reset_index().replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+    return flat.to_csv(index=False, lineterminator="\n")
 
 
 def as_latex(results: "DCEResults") -> str:
@@ -199,7 +215,7 @@ def _rates(results: "DCEResults") -> str:
             for kind in ("", "bootstrap_")
         ]
         rows.append([_label(str(name)), shown.get("estimate", "-"), *spans])
-    return _columns(rows)
+    return columns(rows)
 
 
 def _tests(table: pd.DataFrame, title: str) -> str:
@@ -214,7 +230,7 @@ def _tests(table: pd.DataFrame, title: str) -> str:
     rows = [["", "", *(heading for heading, _ in shown.values())]]
     for labels, values in zip(table.index, table[list(shown)].to_numpy(), strict=True):
         rows.append([*labels, *map(format, values, (style for _, style in shown.values()))])
-    return f"{title}\n{_columns(rows, left=2)}" if len(table) else ""
+    return f"{title}\n{columns(rows, left=2)}" if len(table) else ""
 
 
 def _sensitivity(results: "DCEResults") -> str:
@@ -229,10 +245,10 @@ def _sensitivity(results: "DCEResults") -> str:
         ]
         for row in records(results.sensitivity())
     ]
-    return f"Sensitivity of the crime rate\n{_columns(rows)}"
+    return f"Sensitivity of the crime rate\n{columns(rows)}"
 
 
-def _columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
+def columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     """Rows as aligned text: the first `left` columns to the left, the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(

@@ -184,6 +184,11 @@ class DCEResults:
         )
         return self.bootstrapped
 
+    def bootstrap_if_useful(self, draws: int | None = None, seed: int = 0) -> None:
+        """The commands' rule: unless `draws` is given, only an identified model is resampled."""
+        if draws or (draws is None and self.identified):
+            self.bootstrap(draws or DRAWS, seed)
+
     def sensitivity(self) -> pd.DataFrame:
         """The crime rate under each link, and with each exclusion restriction relaxed in turn."""
         return self._sensitivity.copy()
@@ -211,7 +216,7 @@ class DCEResults:
     def _rate(self, name: str, group: Sample | None = None) -> Rate:
         sample = self.model.sample if group is None else group
         # Whatever the model, there are no fewer crimes than prosecutions, nor more than rows.
-        least = self.uncertainty.least_share(sample)
+        least, _ = self.uncertainty.prosecution_interval(sample)
         if any(problem.voids_profile for problem in self.problems):
             return Rate(None, least, 1.0)
         if group is None:

@@ -55,14 +55,15 @@ class Uncertainty:
         inflation = direction @ self._actual @ direction / assumed if assumed > 0 else 1
         return max(float(inflation), 1) * self.critical_value**2 / 2
 
-    def least_share(self, sample: Sample) -> float:
-        """The low end of an exact interval for the prosecution rate."""
+    def prosecution_interval(self, sample: Sample) -> tuple[float, float]:
+        """An exact binomial interval, on the number of prosecutions that the design is worth."""
         weights = sample.weights[sample.prosecuted]
         if not len(weights):
-            return 0.0
+            return 0.0, 1.0
         count = weights.sum() ** 2 / (weights @ weights) / self._inflation
-        others = count * (1 / sample.prosecution_rate - 1)
-        return float(special.betaincinv(count, others + 1, (1 - self.level) / 2))
+        others, tail = max(count * (1 / sample.prosecution_rate - 1), 1e-9), (1 - self.level) / 2
+        low, high = special.betaincinv([count, count + 1], [others + 1, others], [tail, 1 - tail])
+        return float(low), float(high)
 
     def ratio_p_value(self, gain: float, parameters: int) -> float:
         """The chance that so many idle parameters would raise the log-likelihood by `gain`."""

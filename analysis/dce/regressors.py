@@ -1,0 +1,113 @@
+"""Give a cohort the variables that its formulas name."""
+
+import json
+
+import numpy as np
+import pandas as pd
+
+from tippee.analysis.dce.cohort import Cohort
+from tippee.analysis.dce.model import regressors
+from tippee.analysis.dce.record import Record
+from tippee.analysis.dce.specification import (
+    CAUSED_BY_CRIME,
+    CRIME_VARIABLES,
+    VARIANTS,
+    Specification,
+)
+from tippee.analysis.news_features import FEATURES, announcement_features
+from tippee.kb.errors import TippeeError
+from tippee.kb.records import MARKET_INDEX
+from tippee.kb.store import Store
+
+_MEASURED = (*FEATURES, "enforcement", "watch")
+_BUILT_IN = (*_MEASURED, "year")
+# A bad bar can put a feature dozens of standard deviations out, where one row steers the fit.
+_MAX_DEVIATIONS = 5
+# A column filled in this much more often for prosecuted rows was collected from the cases.
+_MAX_GAP_IN_FILLING = 0.25
+
+
+def add_regressors(
+    store: Store, cohort: Cohort, record: Record, specification: Specification
+) -> tuple[str, str]:
+    """Add the columns, leave out the rows that lack them, and return the two formulas."""
+    resources = specification.budget or record.other_releases
+    crime = specification.crime or " + ".join(CRIME_VARIABLES)
+    detection = specification.detection or _default_detection(store, cohort, record, specification)
+    names = regressors(crime, detection)
+    if own := [name for name in names if name not in _BUILT_IN]:
+        _add_own_columns(cohort, own, specification.drop_missing)
+    if "enforcement" in names:
+        cohort.leave_out_years(
+            set(cohort.rows["year"]) - set(resources), "which have no measure of enforcement"
+        )
+        cohort.rows["enforcement"] = np.log(cohort.rows["year"].map(resources).astype(float))
+    if measured := [name for name in names if name in FEATURES]:
+        cohort.rows[measured] = announcement_features(store, cohort.rows)[measured]
+        cohort.leave_out(cohort.rows[measured].isna().any(axis=1), "without enough bars")
+    if "watch" in names:
+        cohort.leave_out(cohort.rows["watch"].isna(), "that `tippee detect` has not scored")
+    cohort.count("with every variable")
+    for name in set(names) & set(_MEASURED):
+        cohort.rows[name] = _standardised(cohort.rows[name])
+    if traces := [name for name in names if name in CAUSED_BY_CRIME]:
+        cohort.notes.append(
+            f"A crime can itself raise {', '.join(traces)}, which biases the crime rate upwards."
+        )
+    return crime, detection
+
+
+def _default_detection(
+    store: Store, cohort: Cohort, record: Record, specification: Specification
+) -> str:
+    """The variant's variables, less those for which the base has no data at all."""
+    names = list(VARIANTS[specification.variant])
+    resources = specification.budget or record.other_releases
+    if len({resources[year] for year in set(cohort.rows["year"]) if year in resources}) < 2:
+        names.remove("enforcement")
+        cohort.notes.append(
+            "Enforcement is not a variable, since it is not known to differ between these years:"
+            " mine their releases, or give --budget."
+        )
+    if not store.value("SELECT 1 FROM series WHERE ticker = ?", [MARKET_INDEX]):
+        names.remove("turbulence")
+        cohort.notes.append(f"Turbulence is not a variable, since {MARKET_INDEX} has no bars.")
+    return " + ".join(names)
+
+
+def _add_own_columns(cohort: Cohort, names: list[str], drop_missing: bool) -> None:
+    rows = cohort.rows
+    extra = pd.DataFrame([json.loads(text) for text in rows["extra"].fillna("{}")], rows.index)
+    prosecuted = rows["prosecuted"]
+    for name in names:
+        if name in rows:
+            raise TippeeError(f"{name} cannot be a variable; import it under another name.")
+        if name not in extra:
+            known = ", ".join([*_BUILT_IN, *extra.columns])[:400]
+            raise TippeeError(
+                f"There is no variable {name!r}. These exist: {known}. Further columns of a file"
+                " given to `tippee import announcements` become variables."
+            )
+        known_for = extra[name].notna()
+        if (
+            known_for[prosecuted].mean() - known_for[~prosecuted].mean() > _MAX_GAP_IN_FILLING
+            or extra[name][~prosecuted].nunique() < 2 <= extra[name].nunique()
+        ):
+            raise TippeeError(
+                f"{name} is known, or varies, mainly for prosecuted announcements, so it would give"
+                " the outcome away and cannot be a variable."
+            )
+        if not (known_for.all() or drop_missing):
+            ticker, date = rows[~known_for].iloc[0][["ticker", "date"]]
+            raise TippeeError(
+                f"{name} is empty for {(~known_for).sum():,} announcements, such as {ticker} on"
+                f" {date}: fill it in, or leave them out with --drop-missing."
+            )
+    cohort.rows = rows.join(extra[names])
+    cohort.leave_out(extra[names].isna().any(axis=1), f"without {' or '.join(names)}")
+
+
+def _standardised(values: "pd.Series[float]") -> "pd.Series[float]":
+    if values.nunique() < 2:
+        return values * 0
+    return ((values - values.mean()) / values.std()).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)

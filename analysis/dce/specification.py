@@ -1,0 +1,47 @@
+"""What to estimate from a knowledge base: the named variants, and a user's departures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tippee.kb.errors import TippeeError
+
+KINDS = ("merger", "earnings")
+MIN_PROSECUTIONS = 50
+
+CRIME_VARIABLES = ("news_size", "liquidity")
+_UNTOUCHED_BY_CRIME = ("enforcement", "volume_noise", "turbulence", "liquidity")
+_TRACES = ("abnormal_volume", "run_up")
+# The detection equation of each variant.
+VARIANTS = {
+    "default": _UNTOUCHED_BY_CRIME,
+    "published": (*_UNTOUCHED_BY_CRIME, *_TRACES),
+    "watch": (*_UNTOUCHED_BY_CRIME, *_TRACES, "watch"),
+}
+CAUSED_BY_CRIME = (*_TRACES, "watch")
+
+
+@dataclass(frozen=True)
+class Specification:
+    """A formula that is given replaces the variant's. `budget` is an amount for each year."""
+
+    variant: str = "default"
+    crime: str | None = None
+    detection: str | None = None
+    link: tuple[str, str] | None = None
+    correlated: bool = False
+    tolerance: int | None = None
+    years: tuple[int, int] | None = None
+    budget: Mapping[int, float] | None = None
+    drop_missing: bool = False
+
+    def __post_init__(self) -> None:
+        if self.variant not in VARIANTS:
+            raise TippeeError(f"There is no variant {self.variant!r}: {', '.join(VARIANTS)}.")
+        for year, amount in (self.budget or {}).items():
+            if not amount > 0:
+                raise TippeeError(f"The budget for {year} must be a positive number.")
+
+    @property
+    def name(self) -> str:
+        """The variant, or custom, so that a departure never overwrites a named estimate."""
+        return self.variant if self == Specification(self.variant) else "custom"
