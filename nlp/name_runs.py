@@ -4,158 +4,235 @@ import re
 from collections.abc import Iterator
 
 from tippee.nlp.document import Document, Sentence
-from tippee.nlp.lexicon import MONTHS, load_lexicon
+from tippee.nlp.lexicon import MONTHS, load_lexicon, word_set
+from tippee.nlp.places import is_state
 
-
-def _word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-LEGAL_FORMS = _word_set(
+LEGAL_FORMS = word_set(
     "inc inc. incorporated corp corp. corporation co co. company ltd ltd. limited llc l.l.c. "
     "l.l.c lp l.p. l.p llp l.l.p. plc p.l.c. s.a. s.a sa n.v. n.v nv ag a.g. gmbh n.a. s.p.a. b.v."
 )
-GENERATIONS = _word_set("jr jr. sr sr. ii iii iv")
-PARTICLES = _word_set("de del della der den di da du van von la le bin al el ben dos y")
-# Words that stand next to a name, capitalised, without being part of it.
-_OUTSIDE = _word_set(
-    "the a an and or of in on at to for from by with without against as that v. v vs. vs et "
-    "mr mr. mrs mrs. ms ms. messrs messrs. dr dr. hon hon. honorable judge magistrate justice "
-    "defendant defendants relief plaintiff respondent respondents esq esq. cpa m.d. ph.d. ph.d "
-    "ceo cfo coo president chairman chief officer director vice counsel controller treasurer "
-    "secretary attorney attorneys professor former sec secs commission commissions complaint "
-    "no. nos. civil section sections rule rules aka a.k.a. d/b/a usdc u.s.d.c. c.a. cv cr civ. case"
+GENERATIONS = word_set("jr jr. sr sr. ii iii iv")
+JOBS = word_set(
+    "accountant adviser administrator advisor agent analyst assistant associate attorney auditor "
+    "banker broker ceo cfo chair chairman chairwoman chemist clerk consultant contractor "
+    "controller coo counsel cpa dentist developer director doctor economist employee engineer "
+    "examiner executive founder head intern investigator lawyer manager member officer official "
+    "owner paralegal partner pharmacist physician president principal professional professor "
+    "programmer promoter proofreader representative researcher salesman salesperson scientist "
+    "secretary specialist statistician stockbroker supervisor technician trader treasurer vp"
 )
-_TAKES_OF = _word_set("bank university corporation company department board district bureau")
+_PARTICLES = word_set("de del della der den di da du van von la le bin al el ben dos y")
+# Words that stand next to a name, capitalised, without being part of it.
+_OUTSIDE = MONTHS | word_set(
+    "the a an and or of in on at to for from by with without against as that v. v vs. vs et "
+    "mr mr. mrs mrs. ms ms. messrs messrs. dr dr. drs. hon hon. honorable judge magistrate "
+    "justice defendant defendants relief plaintiff respondent respondents esq esq. m.d. ph.d. ph.d "
+    "attorneys former sec secs commission commissions complaint no. nos. civil section sections "
+    "rule rules aka a.k.a. usdc u.s.d.c. c.a. cv cr civ. case"
+)
+# These too, unless they complete a name: "Ann B. Head", "Executive Risk, Inc.".
+_TITLES = JOBS | word_set("chief vice senior deputy managing board directors")
+_TAKES_OF = word_set("bank university corporation corp. company department district bureau")
+_ENDS_CAPTION = word_set("( [ civil case no. c.a. et united litigation")
+_SUFFIXES = GENERATIONS | LEGAL_FORMS - {"company", "co", "sa"}
 _MAX_TOKENS = 12
-_CAPITALISED = re.compile(r"[a-z\d]{0,3}[A-Z]|d'[A-Z]")
+_STARTS_SMALL = re.compile(r"(?!and)[a-z\d]{1,3}[A-Z]|d'[A-Z]")
 
 Run = tuple[int, int]
 
 
 def find_runs(document: Document) -> list[Run]:
     """The first token of each run and the one after its last, in order."""
-    ordinary = load_lexicon().never_given
-    words, lowers = document.words, document.lowers
-    capital = [
-        word != lower and _is_name_word(word) for word, lower in zip(words, lowers, strict=True)
-    ]
-    # Where capitals mean nothing, an ordinary word counts only beside a neighbour from prose.
-    in_prose = {
-        pair
-        for sentence in document.sentences
-        if not sentence.is_heading
-        for i in range(sentence.first + 1, sentence.stop - 1)
-        if capital[i] and not (words[i].isupper() and words[i - 1].isupper())
-        for pair in (lowers[i], (lowers[i], lowers[i + 1]) if capital[i + 1] else None)
-    }
-    runs: list[Run] = []
-    for sentence in document.sentences:
-        for i in range(sentence.first, sentence.stop):
-            if not capital[i]:
+    finder = _RunFinder(document)
+    return [run for sentence in document.sentences for run in finder.runs_in(sentence)]
+
+
+class _RunFinder:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.lexicon = load_lexicon()
+        # Padded, so that looking a few tokens ahead needs no check.
+        self.words = words = [*document.words, "", "", "", "", ""]
+        self.lowers = lowers = [*document.lowers, "", "", "", "", ""]
+        self.capital = capital = [
+            word != lower and (word[0].isupper() or _STARTS_SMALL.match(word) is not None)
+            for word, lower in zip(words, lowers, strict=True)
+        ]
+        in_prose = [
+            i
+            for sentence in document.sentences
+            if not sentence.is_heading
+            for i in range(sentence.first + 1, sentence.stop)
+            if capital[i] and not (words[i].isupper() and words[i - 1].isupper())
+        ]
+        self.prose_words = {lowers[i] for i in in_prose}
+        self.prose_pairs = {(lowers[i], lowers[i + 1]) for i in in_prose if capital[i + 1]}
+        self.unhyphenated = {lowers[i] for i in in_prose if "-" not in (words[i - 1], words[i + 1])}
+
+    def runs_in(self, sentence: Sentence) -> Iterator[Run]:
+        capital = self.capital
+        marked = [i for i in range(sentence.first, sentence.stop) if capital[i]]
+        caption = self._caption(sentence)
+        for i in marked:
+            capital[i] = self._is_name_word(i, sentence, i in caption)
+        stop = sentence.first
+        for first in marked:
+            if first < stop or not capital[first]:
                 continue
-            lower = lowers[i]
-            unmarked = sentence.is_heading or i == sentence.first or words[i].isupper()
-            if lower in _OUTSIDE or lower in MONTHS:
-                capital[i] = _is_name_after_all(document, i)
-            elif unmarked and len(lower) > 1 and lower in ordinary and lower not in LEGAL_FORMS:
-                capital[i] = (
-                    tuple(lowers[i : i + 2]) in in_prose
-                    or (lowers[i - 1], lower) in in_prose
-                    or (lower in in_prose and not _touches_capital(document, i, sentence))
-                    or _completes_name(document, i)
-                )
-        runs += _runs_in(document, sentence, capital)
-    return runs
+            stop = first + 1
+            while (
+                stop - first < _MAX_TOKENS
+                and 0 < (step := self._step(stop)) <= sentence.stop - stop
+            ):
+                stop += step
+            if stop - first > 1 or len(self.words[first].rstrip(".")) > 1:
+                yield first, stop
 
+    def _caption(self, sentence: Sentence) -> range:
+        """The tokens that list a case's defendants."""
+        tokens = range(sentence.first, sentence.stop)
+        versus = sentence.is_heading and next((i for i in tokens if self.words[i] == "v."), None)
+        if not versus:
+            return range(0)
+        ends = (
+            i
+            for i in tokens[versus - sentence.first :]
+            if self.lowers[i] in _ENDS_CAPTION or self.lowers[i][0].isdigit()
+        )
+        return range(versus, next(ends, sentence.stop))
 
-def _touches_capital(document: Document, i: int, sentence: Sentence) -> bool:
-    around = document.words[max(i - 1, sentence.first) : min(i + 2, sentence.stop)]
-    return sum(word[0].isupper() for word in around) > 1
+    def _is_name_word(self, i: int, sentence: Sentence, in_caption: bool) -> bool:
+        word, lower, lowers = self.words[i], self.lowers[i], self.lowers
+        if lower in _OUTSIDE:
+            return self._is_name_after_all(i)
+        if (
+            "/" in (lowers[i - 1], lowers[i + 1])
+            and len(lower) < 3
+            or lower.endswith(("/", "-based"))
+        ):
+            return False
+        if lower in _TITLES:
+            return self._follows_given_name(i) or (
+                not self.capital[i - 1] and self._legal_form_ahead(i + 1) and self.capital[i + 1]
+            )
+        if (
+            in_caption
+            or len(lower) == 1
+            or lower in LEGAL_FORMS
+            or lower not in self.lexicon.never_given
+        ):
+            return True
+        if not (sentence.is_heading or i == sentence.first or word.isupper()):
+            return True
+        # Where capitals mean nothing, an ordinary word needs a neighbour that shows it is a name.
+        alone = not (self.words[i - 1][:1].isupper() and i > sentence.first or self.capital[i + 1])
+        return (
+            (lower, lowers[i + 1]) in self.prose_pairs
+            or (lowers[i - 1], lower) in self.prose_pairs
+            or (alone and lower in self.prose_words)
+            or self._follows_given_name(i)
+            or _is_initial(lowers[i + 1])
+            or lowers[i + 1 + (lowers[i + 1] == ",")] in _SUFFIXES
+        )
 
+    def _is_name_after_all(self, i: int) -> bool:
+        """The initials in "Ann V. Example" and "Ann A Example", and May as a name."""
+        plain = self.document.plain
+        if self.words[i] in ("V.", "A"):
+            return i > 0 and plain[i - 1] == "<name>" and self.capital[i + 1]
+        if self.lowers[i] in MONTHS and not self.words[i + 1][:1].isdigit():
+            return self._follows_given_name(i) or plain[i + 1 : i + 2] == ["<name>"]
+        return False
 
-def _completes_name(document: Document, i: int) -> bool:
-    """After a given name, before an initial, or just before "Inc."."""
-    ahead = [word for word in document.lowers[i + 1 : i + 3] if word != ","][:1]
-    return _follows_given_name(document, i) or any(
-        word in LEGAL_FORMS - {"company", "co"} or _is_initial(word) for word in ahead
-    )
+    def _follows_given_name(self, i: int) -> bool:
+        return _is_initial(self.lowers[i - 1]) or self.lowers[i - 1] in self.lexicon.given_names
+
+    def _legal_form_ahead(self, i: int) -> bool:
+        for j in range(i, i + 4):
+            if self.lowers[j] in LEGAL_FORMS:
+                return self.capital[j]
+            if not self.capital[j] and not (
+                self.lowers[j] == "," and self.lowers[j + 1] in _SUFFIXES
+            ):
+                return False
+        return False
+
+    def _step(self, i: int) -> int:
+        """How many tokens from `i` on continue the name that has reached it."""
+        capital = self.capital
+        before, word, after = self.lowers[i - 1 : i + 2]
+        if word in LEGAL_FORMS and (capital[i] or word == "plc"):
+            return 1
+        if word == ",":
+            return 2 if capital[i + 1] and (after in _SUFFIXES or after == "inc.s") else 0
+        if self._ends_name(i - 1) and not (word in ("of", "&") and before in LEGAL_FORMS):
+            return 0
+        if capital[i] and self._starts_persons_name(i):
+            return 0
+        if capital[i] or (word.isdigit() and after == "," and self._legal_form_ahead(i + 1)):
+            return 1
+        if self._joins(i):
+            if (after in _PARTICLES or after == "-") and capital[i + 2]:
+                return 3
+            return 2 if capital[i + 1] else 0
+        return 4 if self._is_nickname(i) else 0
+
+    def _starts_persons_name(self, i: int) -> bool:
+        """The given name in "Mayor Ann B. Example" and in "Economist Ann Example"."""
+        if self.lowers[i] not in self.lexicon.given_names or self._follows_given_name(i):
+            return False
+        after_a_word = self.lowers[i - 1] in self.lexicon.never_given and self.capital[i + 1]
+        return (after_a_word or _is_initial(self.lowers[i + 1])) and not self._legal_form_ahead(i)
+
+    def _ends_name(self, i: int) -> bool:
+        word = self.lowers[i]
+        if word in GENERATIONS or word in LEGAL_FORMS:
+            return True
+        if word.endswith("."):
+            # "...of Melbourne, Fla. Example then bought".
+            return len(word) > 2 and self.words[i - 1] == "," and is_state(word)
+        # "Acmes Board", where an apostrophe was lost.
+        stem = word[:-1]
+        is_owner = stem in self.prose_words and stem not in self.lexicon.ordinary
+        return word[-1] == "s" and (
+            stem in LEGAL_FORMS or (is_owner and word not in self.lexicon.given_names)
+        )
+
+    def _joins(self, i: int) -> bool:
+        before, word, after = self.lowers[i - 1 : i + 2]
+        if word == "-":
+            starts, ends = self.document.starts, self.document.ends
+            touching = bool(after) and ends[i - 1] == starts[i] and ends[i] == starts[i + 1]
+            # Two names, as in "the Acme-Zenith merger".
+            return touching and not (
+                before in self.unhyphenated
+                and after in self.unhyphenated
+                and not self._legal_form_ahead(i + 1)
+            )
+        if word in ("&", "+") or word in _PARTICLES or (word == "of" and before in _TAKES_OF):
+            return True
+        if word == "and" and after in ("company", "co.", "trust"):
+            return True
+        ordinary = self.lexicon.never_given
+        return (
+            word in ("and", "of")
+            and before in ordinary
+            and after in ordinary
+            and self._legal_form_ahead(i + 1)
+        )
+
+    def _is_nickname(self, i: int) -> bool:
+        """Ann "Nan" Example and Ann (Nan) Example."""
+        if self.words[i] + self.words[i + 2] not in ('""', "()") or not self.capital[i + 3]:
+            return False
+        plain = self.document.plain
+        around = (self.lowers[i - 2], self.lowers[i - 1])
+        return (
+            plain[i - 1] == plain[i + 3] == "<name>"
+            and self.capital[i + 1]
+            and self.lowers[i + 1] not in around
+        )
 
 
 def _is_initial(word: str) -> bool:
     return len(word) == 2 and word[1] == "." and word != "v."
-
-
-def _is_name_word(word: str) -> bool:
-    return word[0].isupper() or (_CAPITALISED.match(word) is not None and word[:3] != "and")
-
-
-def _follows_given_name(document: Document, i: int) -> bool:
-    before = document.lowers[i - 1] if i else ""
-    return _is_initial(before) or before in load_lexicon().given_names
-
-
-def _is_name_after_all(document: Document, i: int) -> bool:
-    """The initials in "Ann V. Example" and "Ann A Example", and May as a surname or given name."""
-    word, after = document.words[i], "".join(document.words[i + 1 : i + 2])
-    if word in ("V.", "A"):
-        return i > 0 and document.plain[i - 1] == "<name>" and after[:1].isupper()
-    if document.lowers[i] in MONTHS and not after[:1].isdigit():
-        return _follows_given_name(document, i) or document.plain[i + 1 : i + 2] == ["<name>"]
-    return False
-
-
-def _runs_in(document: Document, sentence: Sentence, capital: list[bool]) -> Iterator[Run]:
-    stop = sentence.first
-    for first in range(sentence.first, sentence.stop):
-        if first < stop or not capital[first]:
-            continue
-        stop = first + 1
-        while stop - first < _MAX_TOKENS and (step := _step(document, stop, sentence, capital)):
-            stop += step
-        if stop - first > 1 or len(document.words[first].rstrip(".")) > 1:
-            yield first, stop
-
-
-def _step(document: Document, i: int, sentence: Sentence, capital: list[bool]) -> int:
-    """How many tokens from `i` on continue the name that has reached it."""
-    if i >= sentence.stop:
-        return 0
-    lowers = document.lowers
-    before, word = lowers[i - 1], lowers[i]
-    after = lowers[i + 1] if i + 1 < sentence.stop else ""
-    if word in LEGAL_FORMS and (capital[i] or word == "plc"):
-        return 1
-    if word == ",":
-        return 2 if _is_suffix(after) and capital[i + 1] else 0
-    if before in GENERATIONS or (before in LEGAL_FORMS and word not in ("of", "&")):
-        return 0
-    if capital[i]:
-        return 1
-    if not after:
-        return 0
-    touching = (
-        document.ends[i - 1] == document.starts[i] and document.ends[i] == document.starts[i + 1]
-    )
-    if word == "-" and touching:
-        return 2 if capital[i + 1] else 0
-    if word == "&" or word in PARTICLES or (word == "of" and before in _TAKES_OF):
-        if after in PARTICLES | {"-"} and i + 2 < sentence.stop and capital[i + 2]:
-            return 3
-        return 2 if capital[i + 1] else 0
-    if word == "and" and after in ("company", "co.") and capital[i + 1]:
-        return 2
-    return _nickname(document, i, sentence, capital)
-
-
-def _is_suffix(word: str) -> bool:
-    return word in GENERATIONS or (word in LEGAL_FORMS and word not in ("company", "co", "sa"))
-
-
-def _nickname(document: Document, i: int, sentence: Sentence, capital: list[bool]) -> int:
-    """Ann "Nan" Example and Ann (Nan) Example."""
-    if i + 3 >= sentence.stop or document.words[i] + document.words[i + 2] not in ('""', "()"):
-        return 0
-    plain = document.plain
-    repeats = document.lowers[i + 1] == document.lowers[i - 1]
-    return 4 if capital[i + 1] and plain[i - 1] == plain[i + 3] == "<name>" and not repeats else 0

@@ -3,14 +3,17 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from itertools import pairwise
 
-from tippee.kb.names import company_key, words
 from tippee.nlp.document import Document
 from tippee.nlp.lexicon import load_lexicon
-from tippee.nlp.name_runs import GENERATIONS, LEGAL_FORMS, find_runs
+from tippee.nlp.name_runs import LEGAL_FORMS, find_runs
+from tippee.nlp.spelling import is_variant, looks_personal, parse_name, same_person, shortens
+
+__all__ = ["Mention", "Name", "find_names", "looks_personal", "parse_name", "same_person"]
 
 _DEFINITION = re.compile(r""",? ?\((?:the |hereinafter,? |collectively,? )?["']?""")
+_ALIAS = re.compile(r"""(?i),? \(?(?:[af]/k/a/?|a\.?k\.?a\.?|also known as),? "?""")
 _ENDS_IN_INITIAL = re.compile(r"[a-z] [A-Z]\.$")
 # Bounds the work on a document that holds thousands of namesakes.
 _MAX_NAMESAKES = 12
@@ -56,76 +59,27 @@ class Name:
         return parse_name(self.text).may_be_person
 
 
-@dataclass(frozen=True, slots=True)
-class NameParts:
-    """A spelling in lower-case words. `core` leaves out initials, "Jr." and legal forms."""
-
-    core: tuple[str, ...]
-    initials: frozenset[str]
-    generation: str | None
-    has_legal_form: bool
-    may_be_person: bool
-    key: str
-
-
-@lru_cache(maxsize=50_000)
-def parse_name(text: str) -> NameParts:
-    found = words(text) or [text]
-    generation = found.pop() if len(found) > 1 and found[-1] in GENERATIONS else None
-    legal = any(word in LEGAL_FORMS for word in found[1:])
-    core = [word for word in found if len(word) > 1 and word not in LEGAL_FORMS] or found
-    initials = frozenset(word[0] for word in found if word not in (core[0], core[-1]))
-    person = not legal and len(core) <= 5 and not re.search(r"[\d&]| of ", text)
-    return NameParts(tuple(core), initials, generation, legal, person, company_key(text))
-
-
-def looks_personal(parts: NameParts) -> bool:
-    """Whether the spelling alone shows a person's full name."""
-    lexicon = load_lexicon()
-    if not parts.may_be_person or len(parts.core) < 2:
-        return False
-    if parts.core[0] in lexicon.given_names:
-        return len(parts.core) == 2 or parts.core[-1] not in lexicon.ordinary
-    return bool(parts.initials or parts.generation) and parts.core[0] not in lexicon.ordinary
-
-
-def same_person(a: NameParts, b: NameParts) -> bool:
-    """The same first and last name, and no clash of middle initials or of Jr. and Sr."""
-    return (
-        (a.core[0], a.core[-1]) == (b.core[0], b.core[-1])
-        and bool(a.initials & b.initials or not (a.initials and b.initials))
-        and (a.generation == b.generation or not (a.generation and b.generation))
-    )
-
-
 def find_names(document: Document) -> list[Name]:
     mentions = _mentions(document)
-    spellings = defaultdict(list)
-    for mention in mentions:
-        spellings[mention.text].append(mention)
+    index = _NameIndex(document, mentions)
     definitions = _definitions(document, mentions)
-    index = _NameIndex()
-    # Fuller spellings come first, so that each shorter one finds the name that it shortens.
-    for text in sorted(spellings, key=lambda text: _fullness(document, spellings[text])):
-        group = spellings[text]
-        defined = index.by_spelling.get(definitions.get(text, ""))
-        owners = [defined] if defined else index.owners(text)
-        if not owners:
-            owners = [index.add(group[0])]
-        if defined:
-            defined.defined_as = text
-        index.by_spelling[text] = owners[0]
-        index.remember(text, owners[0], defined is not None)
-        _assign(group, owners)
-    for name in index.names:
+    for text in index.fullest_first():
+        index.place(text, definitions.get(text))
+    for name, alias in pairwise(mentions):
+        if _ALIAS.fullmatch(document.text, name.end, alias.start):
+            index.merge(alias.text, name.text)
+    names = [name for name in index.names if name.mentions]
+    for name in names:
         name.mentions.sort(key=lambda mention: mention.start)
-    return sorted(index.names, key=lambda name: name.mentions[0].start)
+        if name.text.isupper() and looks_personal(parse_name(name.text)):
+            name.fullest = replace(name.fullest, text=_recased(name))
+    return sorted(names, key=lambda name: name.mentions[0].start)
 
 
 def _mentions(document: Document) -> list[Mention]:
     runs = find_runs(document)
     text, starts, ends, lowers = document.text, document.starts, document.ends, document.lowers
-    last_words = {lowers[stop - 1] for _, stop in runs}
+    last_words = {lowers[stop - 1] for _, stop in runs} | LEGAL_FORMS - {"co", "sa", "ag"}
     openings = {tuple(lowers[first : first + n]) for first, stop in runs for n in (1, 2)}
     found = []
     for first, stop in runs:
@@ -136,6 +90,7 @@ def _mentions(document: Document) -> list[Mention]:
             and (stem in last_words or (*lowers[first : stop - 1], stem) in openings)
         )
         end -= lost_apostrophe
+        end += lowers[stop - 1] in ("jr", "sr") and text[end : end + 1] == "."
         possessive = lost_apostrophe or text[end : end + 1] == "'"
         sentence = document.sentence_at(start).index
         found.append(Mention(text[start:end], start, end, first, stop, sentence, possessive))
@@ -154,16 +109,16 @@ def _with_shared_surnames(document: Document, mentions: list[Mention]) -> list[M
         is_given = core[0] in given_names or _ENDS_IN_INITIAL.search(short.text)
         is_listed = full.first - short.stop > 1 or document.words[short.stop] != ","
         continues = is_listed or full.end - full.start < len(full.text)
-        if len(core) == 1 and is_given and core[0] not in surnames and continues:
-            if parts.may_be_person and len(parts.core) > 1 and not parts.generation:
-                mentions[i] = replace(short, text=f"{short.text} {full.text.split()[-1]}")
+        has_surname = parts.may_be_person and len(parts.core) > 1 and not parts.generation
+        if len(core) == 1 and is_given and core[0] not in surnames and continues and has_surname:
+            mentions[i] = replace(short, text=f"{short.text} {full.text.split()[-1]}")
     return mentions
 
 
 def _definitions(document: Document, mentions: list[Mention]) -> dict[str, str]:
     """Each short name that is defined in brackets, with the spelling that it follows."""
     found: dict[str, str] = {}
-    for full, short in zip(mentions, mentions[1:], strict=False):  # noqa: RUF007
+    for full, short in pairwise(mentions):
         if (
             _DEFINITION.fullmatch(document.text, full.end, short.start)
             and document.text[short.end : short.end + 1] in ('"', ")", "'")
@@ -179,84 +134,137 @@ def _abbreviates(short: str, full: str) -> bool:
     return len(short) < len(full) and all(c in letters for c in short.lower() if c.isalpha())
 
 
-def _fullness(document: Document, group: list[Mention]) -> tuple[bool, int, bool, int]:
-    """Sorts the spellings of prose before those of headings, and longer before shorter."""
-    text = group[0].text
-    parts = parse_name(text)
-    size = len(parts.core) + len(parts.initials) + bool(parts.generation) + parts.has_legal_form
-    return size == 1, -size, text.isupper(), -len(text)
+def _recased(name: Name) -> str:
+    """A caption's capitals as the prose writes the same words, else as names are written."""
+    seen = {
+        word.upper(): word for text in name.spellings for word in text.split() if not word.isupper()
+    }
+    return " ".join(
+        seen.get(word, word if word in ("II", "III", "IV") else word.title())
+        for word in name.text.split()
+    )
 
 
 class _NameIndex:
-    """The names found so far, under each way in which a shorter spelling can refer to them."""
+    """The names found so far, under each way in which another spelling can refer to them."""
 
-    def __init__(self) -> None:
+    def __init__(self, document: Document, mentions: list[Mention]) -> None:
         self.names: list[Name] = []
-        self.by_spelling: dict[str, Name] = {}
+        self._groups: dict[str, list[Mention]] = defaultdict(list)
+        # Where each spelling first stands in prose; one that only headings use is missing.
+        self._in_prose: dict[str, int] = {}
+        for mention in mentions:
+            self._groups[mention.text].append(mention)
+            if not document.sentences[mention.sentence].is_heading:
+                self._in_prose.setdefault(mention.text, mention.start)
+        self._by_spelling: dict[str, Name] = {}
         self._by_key: dict[str, Name] = {}
-        self._by_surname: dict[str, list[Name]] = defaultdict(list)
+        self._by_word: dict[str, list[Name]] = defaultdict(list)
         self._by_opening: dict[tuple[str, ...], list[Name]] = defaultdict(list)
+        self._introduced: dict[Name, int] = {}
 
-    def add(self, mention: Mention) -> Name:
-        name, parts = Name(mention), parse_name(mention.text)
-        self.names.append(name)
-        if parts.may_be_person:
-            self._by_surname[parts.core[-1]].append(name)
-        for length in range(1, len(parts.core) + 1):
-            self._by_opening[parts.core[:length]].append(name)
-        return name
+    def fullest_first(self) -> list[str]:
+        """So that each spelling finds the name that it shortens. Prose is surer than headings."""
 
-    def remember(self, text: str, name: Name, defined: bool) -> None:
-        parts = parse_name(text)
+        def rank(text: str) -> tuple[bool, bool, int, bool, int]:
+            parts = parse_name(text)
+            short = len(parts.core) == 1 and not parts.has_legal_form
+            return short, text not in self._in_prose, -parts.size, text.isupper(), -len(text)
+
+        return sorted(self._groups, key=rank)
+
+    def place(self, text: str, defined_by: str | None) -> None:
+        parts, group = parse_name(text), self._groups[text]
+        defined = self._by_spelling.get(defined_by or "")
+        name = defined or self._person(text) or self._firm(text) or self._add(group[0])
+        known = parse_name(name.text)
+        if defined:
+            name.defined_as = text
+        elif (parts.size, len(text)) > (known.size, len(name.text)) and (
+            looks_personal(parts)
+            or (parts.size > known.size and (same_person(parts, known) or parts.key == known.key))
+        ):
+            name.fullest = group[0]
+        name.mentions += group
+        self._by_spelling[text] = name
+        if text in self._in_prose:
+            self._introduced[name] = min(self._in_prose[text], self._introduced.get(name, 1 << 30))
         if defined or len(parts.core) > 1 or parts.has_legal_form:
             self._by_key.setdefault(parts.key, name)
 
-    def owners(self, text: str) -> list[Name]:
-        """The names that a spelling may refer to; several for a surname that people share."""
+    def merge(self, alias: str, text: str) -> None:
+        absorbed, name = self._by_spelling[alias], self._by_spelling[text]
+        if absorbed is not name and name.mentions:
+            name.mentions += absorbed.mentions
+            absorbed.mentions = []
+
+    def _add(self, mention: Mention) -> Name:
+        name, parts = Name(mention), parse_name(mention.text)
+        self.names.append(name)
+        for length, word in enumerate(parts.core, 1):
+            self._by_opening[parts.core[:length]].append(name)
+            if parts.may_be_person:
+                self._by_word[word].append(name)
+        return name
+
+    def _person(self, text: str) -> Name | None:
+        """A surname that people share goes to the one whom the prose introduces first."""
         parts = parse_name(text)
-        namesakes = self._by_surname.get(parts.core[-1], [])[:_MAX_NAMESAKES]
-        if parts.may_be_person and (
-            people := [n for n in namesakes if _shortens_person(parts, parse_name(n.text))]
-        ):
-            return [n for n in people if _has_given_name(n)] or people
+        namesakes = self._by_word.get(parts.core[-1], [])[:_MAX_NAMESAKES]
+        fitting = [name for name in namesakes if shortens(parts, parse_name(name.text))]
+        if not fitting and parts.may_be_person and len(parts.core) > 1:
+            alike = namesakes + self._by_word.get(parts.core[0], [])[:_MAX_NAMESAKES]
+            fitting = [name for name in alike if self._is_variant(text, name)]
+        if not fitting and text not in self._in_prose:
+            # A headline runs on into a name: "COURT BARS ACME EXECUTIVE ANN EXAMPLE".
+            ends = ((name, parse_name(name.text).core) for name in namesakes)
+            fitting = [
+                name
+                for name, core in ends
+                if len(core) > 1
+                and parts.core[-len(core) :] == core
+                and len(parts.core) > len(core)
+            ]
+        ordinary = load_lexicon().never_given
+
+        def rank(name: Name) -> tuple[bool, bool, int]:
+            core = parse_name(name.text).core
+            return (
+                core[-1] != parts.core[-1],
+                core[0] in ordinary,
+                self._introduced.get(name, 1 << 30),
+            )
+
+        return min(fitting, key=rank, default=None)
+
+    def _is_variant(self, text: str, name: Name) -> bool:
+        """Two names in one sentence are two people, however alike."""
+        personal = looks_personal(parse_name(text)) or load_lexicon().ordinary.isdisjoint(
+            parse_name(text).core
+        )
+        if not (personal and is_variant(text, name.text)):
+            return False
+        sentences = {mention.sentence for mention in self._groups[text]}
+        return sentences.isdisjoint(mention.sentence for mention in name.mentions[:200])
+
+    def _firm(self, text: str) -> Name | None:
+        parts = parse_name(text)
         if parts.key in self._by_key:
-            return [self._by_key[parts.key]]
-        if looks_personal(parts):
-            return []
-        longer = self._by_opening.get(parts.core, [])[:_MAX_NAMESAKES]
-        return sorted(longer, key=lambda name: not name.has_legal_form)[:1]
-
-
-def _has_given_name(name: Name) -> bool:
-    parts = parse_name(name.text)
-    lexicon = load_lexicon()
-    return parts.core[0] in lexicon.given_names or parts.core[0] not in lexicon.ordinary
-
-
-def _shortens_person(short: NameParts, full: NameParts) -> bool:
-    if short.generation and full.generation and short.generation != full.generation:
-        return False
-    if len(short.core) == 1:
-        ordinary = load_lexicon().ordinary
-        is_thing = short.core[0] in ordinary and full.core[0] not in load_lexicon().given_names
-        initials_fit = short.initials <= {full.core[0][0], *full.initials}
-        return initials_fit and not (is_thing and not full.initials)
-    # Someone known by a middle name, or by the end of a long surname.
-    return same_person(short, full) or (
-        short.core == full.core[-len(short.core) :] and _is_tail(short, full)
-    )
-
-
-def _is_tail(short: NameParts, full: NameParts) -> bool:
-    lexicon = load_lexicon()
-    return (
-        len(short.core) < len(full.core)
-        and full.core[0] in lexicon.given_names
-        and short.core[-1] not in lexicon.ordinary
-    )
-
-
-def _assign(group: list[Mention], owners: list[Name]) -> None:
-    """A spelling that fits several names goes to the one first mentioned."""
-    owner = min(owners, key=lambda name: min((m.start for m in name.mentions[:50]), default=0))
-    owner.mentions += group
+            return self._by_key[parts.key]
+        is_person = looks_personal(parts) or (
+            len(parts.core) > 1
+            and text.split()[-1] in self._groups
+            and parts.core[-1] not in load_lexicon().ordinary
+        )
+        if is_person or parts.has_legal_form:
+            return None
+        start = self._in_prose.get(text, 1 << 30)
+        # "Acme", introduced before "Acme Energy Services", is the parent and not its short name.
+        longer = [
+            name
+            for name in self._by_opening.get(parts.core, [])[:_MAX_NAMESAKES]
+            if name.has_legal_form
+            or self._introduced.get(name, 0) <= start
+            or len(self._groups[text]) < 3
+        ]
+        return min(longer, key=lambda name: not name.has_legal_form, default=None)

@@ -5,22 +5,14 @@ from collections.abc import Collection, Iterator
 
 from tippee.kb.reading import Fact
 from tippee.nlp.lexicon import word_set
+from tippee.nlp.name_runs import JOBS
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.outline import END, Outline
 from tippee.nlp.people.vocabulary import PREPOSITIONS, is_verb
 from tippee.nlp.reliability import reliability
 
-_SINGULAR_JOBS = word_set(
-    "accountant adviser administrator advisor agent analyst assistant associate attorney auditor "
-    "banker broker ceo cfo chair chairman chairwoman chemist clerk consultant contractor "
-    "controller coo counsel cpa dentist developer director doctor economist employee engineer "
-    "examiner executive founder head intern investigator lawyer manager member officer official "
-    "owner paralegal partner pharmacist physician president principal professional professor "
-    "programmer promoter proofreader representative researcher salesman salesperson scientist "
-    "secretary specialist statistician stockbroker supervisor technician trader treasurer vp"
-)
-_JOBS = _SINGULAR_JOBS | {f"{job}s" for job in _SINGULAR_JOBS}
+_JOBS = JOBS | {f"{job}s" for job in JOBS}
 _NOT_IN_A_TITLE = PREPOSITIONS | word_set(
     "a an the his her their its 's former formerly then as and or , ( ) ; : — – who that both "
     "another other also fellow two three four old time longtime charges charging defendant "
@@ -205,4 +197,4 @@ def _employer_fact(outline: Outline, unit: int) -> Fact[str]:
 
 def _singular(title: str) -> str:
     *_, last = title.lower().split()
-    return title[:-1] if last[:-1] in _SINGULAR_JOBS and " of " not in title else title
+    return title[:-1] if last[:-1] in JOBS and " of " not in title else title
