@@ -80,7 +80,7 @@ def _rows(path: Path, options: TableOptions, on_bad_row: OnBadRow) -> Mapping[An
         case ".md" | ".markdown":
             return {None: _markdown(read_text(path, MAX_PAGE_BYTES))}
         case ".html" | ".htm":
-            return {None: _html(read_text(path, MAX_PAGE_BYTES))}
+            return {None: _html(path)}
     # Imported here to keep pandas out of the time that one document takes.
     from tippee.ingest.sheets import TABLE_FORMATS
     from tippee.ingest.tables import read_table
@@ -133,12 +133,13 @@ def _markdown(text: str) -> _Fields:
     return {"title": heading[1] if heading else "", "text": text}
 
 
-def _html(markup: str) -> _Fields:
-    from selectolax.lexbor import LexborHTMLParser
+def _html(path: Path) -> _Fields:
+    from tippee.ingest.html_text import paragraphs, parse_html
 
-    from tippee.ingest.html_text import paragraphs
-
-    page = LexborHTMLParser(markup)
+    try:
+        page = parse_html(read_text(path, MAX_PAGE_BYTES))
+    except ValueError as error:
+        raise BadFile(path, str(error)) from error
     heading = page.css_first("h1") or page.css_first("title")
     title = " ".join(heading.text().split()) if heading else ""
     places = ("main div.field--name-body", "main", "article", "body")

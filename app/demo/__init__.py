@@ -27,6 +27,9 @@ def run_demo(store: Store, seed: int = 0, firms: int = FIRMS) -> list[dict[str, 
     _mark_simulated(store, f"seed {seed}, {firms} firms")
     note("Inventing a market. Every firm, person and trade in it is simulated.")
     market, corpus = invent(seed, firms)
+    # Only the chart that sets the estimate beside the truth reads these.
+    for kind, rate in market.news.groupby("kind")["crime"].mean().items():
+        store.upsert("properties", [{"name": f"true_crime_rate_{kind}", "value": str(rate)}])
     with TemporaryDirectory() as folder:
         write_files(market, corpus, Path(folder))
         pipeline.build_from(store, Path(folder))
