@@ -18,13 +18,13 @@ _SHORT_FORMS = {
     "international": "intl",
     "laboratories": "labs",
     "technologies": "technology",
-    "pharmaceuticals": "pharmaceutical",
     "manufacturing": "mfg",
 }
 # Lists of securities add a state or a share class: "Acme Corp /DE/", "Acme plc (ADR)".
 _LISTING_NOTE = re.compile(
     r"(?: ?/[a-z]{2,3}/?| \([^()]{0,30}\)| (?:class [a-c]|common stock|ad[rs]|new))\s*$", re.I
 )
+_SHORT_WORD = 5
 _TITLES = frozenset({"mr", "ms", "mrs", "dr", "md", "phd", "esq", "cpa"})
 _GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv"})
 _ASIDE = re.compile(r'\([^()]{0,40}\)|["“][^"“”]{0,40}["”]')
@@ -33,6 +33,7 @@ _FORMAL_NAMES = {
     "chris": "christopher", "dan": "daniel", "dave": "david", "doug": "douglas", "ed": "edward",
     "greg": "gregory", "jeff": "jeffrey", "jeffery": "jeffrey", "jim": "james", "joe": "joseph",
     "ken": "kenneth", "marc": "mark", "matt": "matthew", "mike": "michael", "nick": "nicholas",
+    "mitch": "mitchell", "rich": "richard", "rick": "richard", "larry": "lawrence",
     "phillip": "philip", "rob": "robert", "ron": "ronald", "sam": "samuel", "steve": "stephen",
     "steven": "stephen", "tim": "timothy", "tom": "thomas", "tony": "anthony",
 }  # fmt: skip
@@ -52,7 +53,9 @@ def slug(name: str) -> str:
 def company_words(name: str) -> list[str]:
     """The words that tell a company from others."""
     found = _shortened(name)
-    return [word for word in found if word not in _FILLERS] or found
+    found = [word for word in found if word not in _FILLERS] or found
+    # Releases are careless of a plural, and some have lost the apostrophe of a possessive.
+    return [word.removesuffix("s") if len(word) > _SHORT_WORD else word for word in found]
 
 
 @lru_cache(maxsize=2**16)

@@ -55,7 +55,7 @@ def _read_new(store: Store, models: str, spark: str | None) -> int:
 
         readings = read_on_spark(store, list(digests), spark)
     else:
-        readings = _read_here(store, list(digests))
+        readings = read_here(store, list(digests))
     rows = (
         {
             "release": reading.number,
@@ -69,7 +69,8 @@ def _read_new(store: Store, models: str, spark: str | None) -> int:
     return len(digests)
 
 
-def _read_here(store: Store, numbers: Sequence[str]) -> Iterator[Reading]:
+def read_here(store: Store, numbers: Sequence[str]) -> Iterator[Reading]:
+    """Read on this machine, in the order of `numbers`."""
     from joblib import Parallel, cpu_count, delayed
 
     workers = min(cpu_count(), _MOST_WORKERS) if len(numbers) >= _FEWEST_IN_PARALLEL else 1

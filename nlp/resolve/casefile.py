@@ -21,8 +21,6 @@ from tippee.nlp.resolve.people import Mention
 from tippee.nlp.resolve.sanctions import CaseSanction, conclude_sanctions, find_sanctions
 from tippee.nlp.resolve.timeline import Report, overlap
 
-_LONGEST_NAME = 200
-
 
 @dataclass(frozen=True)
 class CaseFile:
@@ -88,7 +86,7 @@ def compile_case(
 
 def _headline(release: Release) -> str:
     lines = release.title.strip().splitlines()
-    return " ".join(lines[-1].split())[:_LONGEST_NAME] if lines else release.number
+    return lines[-1] if lines else release.number
 
 
 def _called(parties: Sequence[CaseParty], release: str, name: str) -> list[CaseParty]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import product
+from textwrap import shorten
 
 from tippee.kb.names import company_key, person_name, slug
 from tippee.kb.reading import Party, Reading
@@ -14,8 +15,10 @@ from tippee.nlp.resolve.timeline import Report
 
 _YEAR_AND_SERIAL = re.compile(r"(?<!\d)(?:19|20)?(\d\d)\D{1,9}0*(\d{1,6})(?!\d)")
 _CRIMINAL = re.compile(r"(?<![a-z])(?:cr|crim|criminal)(?![a-z])", re.I)
-# Pairs of defendants grow as the square, and the first few are evidence enough.
-_PAIRED_DEFENDANTS = 12
+_PLAINTIFF = re.compile(r"^.{0,20}Securities (?:and|&) Exchange Commission,? vs?(?:\. ?| )", re.I)
+_LONGEST_NAME = 120
+# Pairs of names grow as the square, and the first few are evidence enough.
+_MOST_ASSOCIATES = 20
 
 
 @dataclass(frozen=True)
@@ -97,11 +100,12 @@ def describe_case(reports: Sequence[Report], headline: str) -> Finding:
     main = next((docket for docket in dockets if docket.number), None)
     number = main and main.number and main.number.value
     own = [d for d in dockets if not (number and d.number) or _same_docket(number, d.number.value)]
+    name = next((d.caption.value for d in (*own, *dockets) if d.caption), headline)
     dated = [report for report in reports if report.date] or reports
     first, last = dated[0], dated[-1]
     case.row = {
         "id": reports[0].number,
-        "name": next((d.caption.value for d in (*own, *dockets) if d.caption), headline),
+        "name": shorten(_PLAINTIFF.sub("SEC v. ", name), _LONGEST_NAME, placeholder=" …"),
         "court": vote([docket.court for docket in own if docket.court]),
         "docket": number,
         "first_date": first.date,
@@ -135,15 +139,16 @@ def _continues(citing: Marks, cited: Marks) -> bool:
     """Releases also cite cases that are merely related, so a citation needs a shared name."""
     if set(citing.defendants) & set(cited.defendants):
         return True
-    if citing.dockets and cited.dockets:
-        return bool(set(citing.accused) & set(cited.accused)) and bool(
-            set(citing.companies) & set(cited.companies)
-        )
-    return bool({*citing.accused, *citing.companies} & {*cited.accused, *cited.companies})
+    same_company = bool(set(citing.companies) & set(cited.companies))
+    if set(citing.accused) & set(cited.accused):
+        return same_company or not (citing.dockets and cited.dockets)
+    # A case against unknown buyers names its defendants only later.
+    return same_company and not (citing.defendants and cited.defendants)
 
 
 def _defendant_keys(marks: Marks) -> Iterator[Hashable]:
-    """One shared name may be a namesake's; with a company or a second defendant it is not."""
+    """One shared name may be a namesake's; with a company or a second name it is not."""
     yield from product(marks.defendants, marks.companies)
     yield from marks.employers
-    yield from combinations(marks.defendants[:_PAIRED_DEFENDANTS], 2)
+    pairs = product(marks.defendants, marks.accused[:_MOST_ASSOCIATES])
+    yield from ((defendant, other) for defendant, other in pairs if defendant != other)

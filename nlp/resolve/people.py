@@ -41,7 +41,8 @@ def join_people(cases: Sequence[Sequence[Mention]], ledger: Ledger) -> Groups[Me
     for together in by_release.values():
         for alike in _by_surname(together):
             for one, other in combinations(alike, 2):
-                if one.name != other.name and not groups.together(one, other):
+                distinct = one.name != other.name and one.name.given and other.name.given
+                if distinct and not groups.together(one, other):
                     groups.keep_apart(one, other)
     for case in cases:
         _join_within_case(groups, sorted(case, key=leaving.__contains__), leaving)
@@ -74,7 +75,7 @@ def _join_within_case(
         spellings, key=lambda m: (m not in leaving, m.name.fullness), reverse=True
     ):
         fitting = [other for other in earlier if _could_be(groups, mention, other)] or [
-            other for other in earlier if _misprinted(mention.name, other.name)
+            other for other in earlier if _variant(mention.name, other.name)
         ]
         fitting = [other for other in fitting if not groups.kept_apart(mention, other)]
         # A name that fits two people of the case is left as neither.
@@ -86,17 +87,29 @@ def _could_be(groups: Groups[Mention], one: Mention, other: Mention) -> bool:
     if one.name.surname != other.name.surname:
         return False
     ours, theirs = ({m.name for m in groups.members(side)} for side in (one, other))
-    return all(a.fits(b) or _misprinted(a, b) for a in ours for b in theirs)
+    return all(a.fits(b) or _variant(a, b) for a in ours for b in theirs)
 
 
-def _misprinted(one: PersonName, other: PersonName) -> bool:
-    """A long surname that is one letter off, with given names that agree."""
+def _variant(one: PersonName, other: PersonName) -> bool:
+    """Whether two names differ only by a misprint, or by a second surname that one leaves out."""
+    if not (one.given and other.given):
+        return False
+    short, long = sorted(((*name.given, name.surname) for name in (one, other)), key=len)
+    if len(short) < len(long) and long[: len(short)] == short:
+        return True
+    if _misprint(one.surname, other.surname):
+        return replace(one, surname=other.surname).fits(other)
+    # The last letter of a first name often tells a man from a woman.
+    first, rest = other.given[0], one.given[1:]
     return (
-        min(len(one.surname), len(other.surname)) >= _MISPRINT_LETTERS
-        and OSA.distance(one.surname, other.surname, score_cutoff=1) == 1
-        and bool(one.given and other.given)
-        and replace(one, surname=other.surname).fits(other)
+        _misprint(one.given[0], first)
+        and one.given[0][-1] == first[-1]
+        and replace(one, given=(first, *rest)).fits(other)
     )
+
+
+def _misprint(one: str, other: str) -> bool:
+    return min(len(one), len(other)) >= _MISPRINT_LETTERS and OSA.distance(one, other) == 1
 
 
 def _join_between_cases(groups: Groups[Mention], cases: Sequence[Sequence[Mention]]) -> None:

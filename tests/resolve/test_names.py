@@ -34,6 +34,7 @@ def test_names_that_one_person_could_bear(one, other, fits):
         ("Acme Widgets, Inc.", "THE ACME WIDGETS CORP /DE/", True),
         ("Acme International Ltd.", "Acme Intl Limited", True),
         ("A.C.M.E. & Sons S.A.", "Acme and Sons (ADR)", True),
+        ("Acme Sciences", "Acme Science, Inc.", True),
         ("Acme Widgets", "Acme Gadgets", False),
         ("The Limited", "The Company", False),
     ],

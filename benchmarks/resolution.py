@@ -1,0 +1,143 @@
+"""Draw seeded samples of what mining joined, kept apart and linked, to be read and judged.
+
+    python benchmarks/resolution.py cases.db people --seed 1
+    python benchmarks/resolution.py cases.db people-misses --seed 1
+    python benchmarks/resolution.py cases.db days
+
+Only labelled releases are drawn. `days` needs no reader: it hides each stated day of news and
+counts how often the market data gives it back.
+"""
+
+import argparse
+import json
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+from tippee.kb.names import person_name
+from tippee.kb.store import Row, Store
+from tippee.nlp.examples import LABELS, read_labels
+from tippee.nlp.resolve.events import SAME_NEWS_DAYS, days_apart
+from tippee.nlp.resolve.news_days import infer_news_day
+from tippee.nlp.resolve.stage import load_market
+
+# One row for each release that tells of a party or an event.
+TELLINGS = """
+WITH labelled AS (SELECT value AS release FROM json_each(:labelled)),
+told AS MATERIALIZED (
+  SELECT e.release, e.case_id, e.value AS name, e.subject_id, p.person_id,
+         coalesce(p.company_id, v.company_id) AS company_id, v.id AS event_id,
+         lower(substr(e.value, 1, 8)) AS opening, surname(e.value) AS surname, iif(p.person_id IS NULL, NULL, key(e.value)) AS key,
+         coalesce(v.same_as, v.id) AS news
+  FROM evidence e JOIN labelled USING (release)
+  LEFT JOIN parties p ON e.subject_table = 'parties' AND p.id = e.subject_id
+  LEFT JOIN events v ON e.subject_table = 'events' AND v.id = e.subject_id
+  WHERE e.field IN ('name', 'company_id') AND e.subject_table != 'cases'
+  GROUP BY e.release, e.subject_id
+)
+"""
+# Each gives pairs of tellings. Grouping keeps a long case from filling the sample.
+PAIRS = {
+    "cases-misses": "a.case_id != b.case_id AND (a.key = b.key OR a.news = b.news)"
+    " GROUP BY min(a.case_id, b.case_id), max(a.case_id, b.case_id)",
+    "people": "a.person_id = b.person_id AND (lower(a.name) != lower(b.name) OR a.case_id != b.case_id)"
+    " GROUP BY a.person_id",
+    "people-misses": "a.person_id != b.person_id AND a.surname = b.surname"
+    " AND (a.case_id = b.case_id AND substr(a.key, 1, 1) = substr(b.key, 1, 1) OR a.key = b.key)"
+    " GROUP BY min(a.person_id, b.person_id), max(a.person_id, b.person_id)",
+    "companies": "a.company_id = b.company_id AND (lower(a.name) != lower(b.name) OR a.case_id != b.case_id)"
+    " GROUP BY a.company_id",
+    "companies-misses": "a.company_id != b.company_id AND a.opening = b.opening"
+    " GROUP BY a.company_id",
+    "events": "a.event_id = b.event_id GROUP BY a.event_id",
+    "events-misses": "a.event_id != b.event_id AND a.company_id = b.company_id"
+    " AND a.case_id = b.case_id GROUP BY min(a.event_id, b.event_id), max(a.event_id, b.event_id)",
+}
+OTHERS = {
+    "cases": "SELECT release AS a_release, joined_to AS b_release, joined_by FROM classifications"
+    " WHERE release IN labelled AND joined_to IN labelled"
+    " GROUP BY min(release, joined_to), max(release, joined_to)",
+    "links": "SELECT t.release, t.name, kind, coalesce(announced, first_trade) AS date,"
+    " announced_basis, c.name AS linked, cik, ticker, ticker_basis, first_date, last_date"
+    " FROM told t JOIN events e ON e.id = event_id JOIN companies c ON c.id = e.company_id"
+    " LEFT JOIN series USING (ticker) WHERE ticker IS NOT NULL AND {} GROUP BY e.id",
+}
+
+
+def draw(store: Store, kind: str, seed: int, size: int) -> tuple[list[Row], int]:
+    """The sample, and how many it was drawn from."""
+    store.connection.create_function("surname", 1, lambda name: person_name(name).surname)
+    store.connection.create_function("key", 1, lambda name: person_name(name).key)
+    if kind in PAIRS:
+        query = (
+            "SELECT a.release AS a_release, a.subject_id AS a_id, b.release AS b_release,"
+            f" b.subject_id AS b_id FROM told a JOIN told b ON a.release < b.release AND {PAIRS[kind]}"
+        )
+    else:
+        bars = "has_bars" if kind == "links" else "NOT has_bars"
+        query = OTHERS[kind.removesuffix("-unchecked")].format(bars)
+    numbers = [
+        number for name in ("train", "dev") for number in read_labels(LABELS / f"{name}.jsonl")
+    ]
+    rows = store.query(TELLINGS + query, {"labelled": json.dumps(numbers)})
+    return random.Random(seed).sample(rows, min(size, len(rows))), len(rows)
+
+
+def describe(store: Store, kind: str, row: Row) -> Iterator[str]:
+    if "a_release" not in row:
+        yield " | ".join(str(value) for value in row.values())
+        return
+    for side in "ab":
+        release = row[f"{side}_release"]
+        facts = store.query("SELECT * FROM evidence WHERE release = ? ORDER BY start", [release])
+        names = [
+            fact["value"] for fact in facts if fact["field"] in ("name", "docket", "company_id")
+        ]
+        own = [fact for fact in facts if fact["subject_id"] == row.get(f"{side}_id")]
+        if kind.startswith("cases"):
+            yield f"{release} {row.get('joined_by', '')}: {'; '.join(dict.fromkeys(names))[:330]}"
+        elif kind.startswith("events"):
+            quoted = max(own, key=lambda fact: fact["field"] == "announced")["sentence"]
+            yield f"{release} {' '.join(fact['field'][:1] + '=' + fact['value'] for fact in own)} {quoted[:200]}"
+        else:
+            said = [
+                f["value"] for f in own if f["field"] in ("name", "company_id", "job", "employer")
+            ]
+            yield f"{release} {said} in {'; '.join(dict.fromkeys(names))[:170]}"
+
+
+def recover_days(store: Store) -> Counter[str]:
+    market, outcomes = load_market(store), Counter[str]()
+    for event in store.query(
+        "SELECT * FROM events WHERE has_bars AND announced_basis = 'stated' AND same_as IS NULL"
+    ):
+        day = event["announced"]
+        for given, dates in (("month", (day[:7], None)), ("trade", (None, event["first_trade"]))):
+            if any(dates):
+                found = infer_news_day(market, event["ticker"], event["kind"], *dates)
+                right = found and days_apart(found.day, day) <= SAME_NEWS_DAYS
+                outcomes[
+                    f"from the {given}: {'right' if right else 'wrong' if found else 'none'}"
+                ] += 1
+    return outcomes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("database")
+    parser.add_argument("kind", choices=sorted([*PAIRS, *OTHERS, "links-unchecked", "days"]))
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--size", type=int, default=60)
+    given = parser.parse_args()
+    with Store(given.database) as store:
+        if given.kind == "days":
+            print(*(f"{name} {n}" for name, n in sorted(recover_days(store).items())), sep="\n")
+            return
+        sample, population = draw(store, given.kind, given.seed, given.size)
+        print(f"{given.kind}: {len(sample)} of {population}")
+        for number, row in enumerate(sample, 1):
+            print(f"{number}.", "\n   ".join(describe(store, given.kind, row)))
+
+
+if __name__ == "__main__":
+    main()
