@@ -33,9 +33,11 @@ def event_chart(store: Store, event_id: str, width: float = 9) -> Figure:
     price.plot(days, bars.close, color=BLUE, linewidth=1.6)
     price.set_ylabel("Close, adjusted")
     price.yaxis.set_major_formatter(StrMethodFormatter("${x:,g}"))
-    spans = {field: _span(bars, event[field]) for field in _MARKS if event[field]}
-    traded, news = spans.get("first_trade"), spans["announced"]
-    between = (days >= traded[0]) & (days < news[0]) if traded and news else days < 0
+    # Learning and trading come before the news, however vague their dates.
+    until_news = bars[: int(trading_positions(bars.dates, event["announced"])) + 1]
+    spans = {field: _span(until_news, event[field]) for field in _MARKS if event[field]}
+    traded = spans.get("first_trade") if event["first_trade_precision"] == "day" else None
+    between = (days >= (traded[0] if traded else len(bars))) & (days < len(until_news) - 1)
     volume.vlines(
         days,
         0,

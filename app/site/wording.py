@@ -8,6 +8,13 @@ from typing import Any
 
 _DATE = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d))?)?")
 _NOTHING = "–"
+_COMMISSION = re.compile(
+    r"^(?:the |U\.?S\.? |United States )*(?:Securities (?:and|&) Exchange Commission|S\.?E\.?C\.?)"
+    r",? vs?\.? ",
+    re.IGNORECASE,
+)
+_INITIALISMS = frozenset(("SEC", "LLC", "LLP", "LP", "II", "III", "IV", "AG", "CEO", "CFO"))
+_SMALL_WORDS = frozenset(("AND", "ET", "AL", "OF", "THE", "IN", "FOR", "AS"))
 
 # A status's label, and what it does and does not mean.
 STATUSES = {
@@ -93,8 +100,25 @@ def headline(title: str) -> str:
     return title.strip().rpartition("\n")[2]
 
 
+def caption(name: str) -> str:
+    """A case's name, with the Commission abbreviated and without shouting."""
+    short = _COMMISSION.sub("SEC v. ", headline(name))
+    if sum(map(str.isupper, short)) <= 2 * sum(map(str.islower, short)) + len("SEC LLC"):
+        return short
+    return re.sub(r"\b[A-Z]{2,}\b", lambda word: _quiet(word[0]), short)
+
+
+def _quiet(word: str) -> str:
+    if word in _INITIALISMS:
+        return word
+    if word in _SMALL_WORDS:
+        return word.lower()
+    return f"Mc{word[2:].capitalize()}" if word.startswith("MC") else word.capitalize()
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "accused": is_accused,
+    "caption": caption,
     "change": lambda share: _NOTHING if share is None else f"{share:+.1%}".replace("-", "−"),
     "counted": counted,
     "day": day,

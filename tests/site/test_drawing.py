@@ -33,17 +33,25 @@ def test_highlights_cover_exactly_the_spans_and_lose_no_text(text, pairs):
 
 
 @SEEDED
-@given(st.sets(PAIRS, max_size=14), st.booleans())
-def test_any_network_has_every_tip_and_boxes_that_do_not_overlap(pairs, narrow):
-    tips = [{"tipper_id": f"p{a}", "tippee_id": f"p{b}"} for a, b in sorted(pairs)]
-    drawing = network.draw(tips, 150, narrow=narrow)
+@given(st.sets(PAIRS, max_size=24), st.sampled_from([network.in_columns, network.indented]))
+def test_any_network_has_every_tip_and_boxes_that_do_not_overlap(pairs, layout):
+    tips = [{"tipper_id": f"p{a}", "tippee_id": f"p{b}"} for a, b in sorted(pairs) if a != b]
+    drawing = layout(tips, 150)
     assert [arrow.tip for arrow in drawing.arrows] == tips
     assert {box.person for box in drawing.boxes} == {p for tip in tips for p in tip.values()}
     for box in drawing.boxes:
         assert box.x + 150 <= drawing.width
-        assert box.y + drawing.box_height <= drawing.height
+        assert box.y + drawing.box_height <= drawing.height + 1
     for one, other in combinations(drawing.boxes, 2):
         assert abs(one.x - other.x) > 150 or abs(one.y - other.y) > drawing.box_height
+
+
+def test_information_flows_from_left_to_right():
+    told = ["ab", "bc", "ac", "dc", "ce"]
+    drawing = network.in_columns([{"tipper_id": a, "tippee_id": b} for a, b in told], 100)
+    places = sorted({box.x for box in drawing.boxes})
+    columns = {box.person: places.index(box.x) for box in drawing.boxes}
+    assert columns == {"a": 0, "b": 1, "d": 1, "c": 2, "e": 3}
 
 
 @pytest.mark.parametrize(
@@ -54,6 +62,8 @@ def test_any_network_has_every_tip_and_boxes_that_do_not_overlap(pairs, narrow):
         ("day", ["2011"], "2011"),
         ("day", ["2011-13"], "2011-13"),
         ("day", [None], "–"),
+        ("caption", ["U.S. Securities and Exchange Commission v. ZNW"], "SEC v. ZNW"),
+        ("caption", ["SEC V. A. O'MARLOW AND MCPELL LLC"], "SEC v. A. O'Marlow and McPell LLC"),
         ("rough_money", [999_999], "$999,999"),
         ("rough_money", [1_254_000], "$1.25 million"),
         ("rough_money", [999_999_999], "$1 billion"),

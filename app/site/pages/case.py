@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ _RELEASES = """
       date_basis, case_id, joined_by, joined_to, insider_trading, probability
     FROM releases LEFT JOIN classifications ON release = number"""
 _EVENT_DATES = ("learned", "first_trade", "announced")
+_EVENTS_IN_FULL = 3
 _NAME_PIXELS, _NARROWEST_BOX, _WIDEST_BOX = 7.4, 150, 230
 
 
@@ -39,18 +40,22 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
 
     evidence = rows("SELECT * FROM evidence WHERE case_id = ?")
     releases = rows(f"{_RELEASES} WHERE case_id = ? ORDER BY date, number")
-    parties = rows(
-        "SELECT * FROM party_details WHERE case_id = ?"
-        " ORDER BY insider IS NOT 1, tipper IS NOT 1, gain_usd DESC, name"
+    mentions = Counter(span["subject_id"] for span in evidence)
+    parties = sorted(
+        rows("SELECT * FROM party_details WHERE case_id = ? ORDER BY name"),
+        key=lambda party: (not party["insider"], -mentions[party["party_id"]]),
     )
     events = rows(
         "SELECT events.*, name AS company FROM events JOIN companies ON companies.id = company_id"
         " WHERE case_id = ? ORDER BY announced IS NULL, announced, name"
     )
-    tips = rows("SELECT * FROM tip_details WHERE case_id = ? ORDER BY tipper, tippee")
+    tips = rows(
+        "SELECT * FROM tip_details WHERE case_id = ? AND tipper_id != tippee_id"
+        " ORDER BY tipper, tippee"
+    )
     sanctions = rows(
-        "SELECT sanctions.*, parties FROM sanctions JOIN sanction_details ON sanction_id = id"
-        " WHERE sanctions.case_id = ? ORDER BY parties IS NULL, parties, sanctions.kind"
+        "SELECT *, sanction_id AS id FROM sanction_details WHERE case_id = ?"
+        " ORDER BY parties IS NULL, parties, release"
     )
     statuses = rows(
         "SELECT statuses.release, statuses.status, name, capacity FROM party_details"
@@ -62,10 +67,14 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         "others": [party for party in parties if not is_accused(party)],
         "people": {party["person_id"]: party for party in parties},
         "events": events,
+        "companies": list(
+            dict.fromkeys(e["company"] for e in sorted(events, key=lambda e: -mentions[e["id"]]))
+        ),
         "alerts": alerts_before(snapshot, events),
         "tips": tips,
         "drawings": _drawings(tips),
         "sanctions": sanctions,
+        "sanctioned": _by_party_and_kind(sanctions),
         "timeline": _timeline(events, releases, statuses),
         "releases": [_highlighted(snapshot, release, evidence) for release in releases],
         "sources": _sources(evidence, [found, *parties, *events, *sanctions]),
@@ -131,16 +140,23 @@ def _same(kept: Any, read: str | None) -> bool:
 def _drawings(tips: list[Row]) -> dict[str, network.Drawing]:
     longest = max((len(tip[side]) for tip in tips for side in ("tipper", "tippee")), default=0)
     width = min(max(round(longest * _NAME_PIXELS) + 28, _NARROWEST_BOX), _WIDEST_BOX)
-    return {"wide": network.draw(tips, width), "narrow": network.draw(tips, width, narrow=True)}
+    return {"wide": network.in_columns(tips, width), "narrow": network.indented(tips, width)}
+
+
+def _by_party_and_kind(sanctions: list[Row]) -> dict[str | None, dict[str, list[Row]]]:
+    found: dict[str | None, dict[str, list[Row]]] = {}
+    for sanction in sanctions:
+        found.setdefault(sanction["parties"], {}).setdefault(sanction["kind"], []).append(sanction)
+    return found
 
 
 def _timeline(events: list[Row], releases: list[Row], statuses: list[Row]) -> list[Row]:
-    entries: list[Row] = [
-        {"date": event[field], "field": field, "event": event}
-        for field in _EVENT_DATES
-        for event in events
-        if event[field]
-    ]
+    entries: list[Row] = []
+    for field in _EVENT_DATES:
+        dated = [{"date": e[field], "field": field, "event": e} for e in events if e[field]]
+        # Of a long scheme, the beginning is enough: the table of news has every date.
+        in_full = field == "announced" or len(events) <= _EVENTS_IN_FULL
+        entries += sorted(dated, key=_when)[: None if in_full else 1]
     by_release = defaultdict(list)
     for status in statuses:
         by_release[status["release"]].append(status)

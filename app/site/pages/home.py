@@ -5,10 +5,11 @@ from typing import Any
 
 from tippee.app.site.bases import Snapshot, count_rows
 from tippee.app.site.pages.findings import ESTIMATES
-from tippee.app.site.pages.lists import with_companies
+from tippee.app.site.pages.lists import with_companies, with_parties
 from tippee.app.site.wording import counted, day, percent
 
-_SHOWN = 6
+_LARGEST_GAINS = "SELECT * FROM cases WHERE gain_usd > 0 ORDER BY gain_usd DESC LIMIT 6"
+_LATEST_ALERTS = "SELECT * FROM alerts ORDER BY peak_date DESC, score DESC LIMIT 6"
 _COUNTED = ("releases", "cases", "people", "events", "tips", "alerts", "bars", "series")
 # A year with under this share of the median year's releases is only partly there.
 _THIN_YEAR = 0.4
@@ -23,16 +24,9 @@ def home(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         "lacks": _lacks(snapshot, counts, years),
         "kinds": _shares(snapshot, "kind", "events WHERE same_as IS NULL"),
         "relations": _shares(snapshot, "relation", "tips"),
-        "gains": snapshot.query(
-            f"SELECT * FROM cases WHERE gain_usd > 0 ORDER BY gain_usd DESC LIMIT {_SHOWN}"
-        ),
+        "gains": with_parties(snapshot, snapshot.query(_LARGEST_GAINS)),
         "estimates": snapshot.query(f"{ESTIMATES} WHERE variant = 'default' ORDER BY kind DESC"),
-        "alerts": with_companies(
-            snapshot,
-            snapshot.query(
-                f"SELECT * FROM alerts ORDER BY peak_date DESC, score DESC LIMIT {_SHOWN}"
-            ),
-        ),
+        "alerts": with_companies(snapshot, snapshot.query(_LATEST_ALERTS)),
     }
 
 
@@ -68,12 +62,9 @@ def _lacks(snapshot: Snapshot, counts: dict[str, int], years: list[dict[str, Any
         lacks.append(f"Releases are missing or few for {thin}.")
     if unread := counts["releases"] - snapshot.value("SELECT count(*) FROM classifications"):
         lacks.append(f"{counted(unread, 'release is', 'releases are')} not mined yet.")
-    inferred = "SELECT count(*) FROM classifications WHERE date_basis = 'inferred'"
+    inferred = "SELECT count(*) FROM classifications WHERE case_id > '' AND date_basis = 'inferred'"
     if undated := snapshot.value(inferred):
-        lacks.append(
-            f"{counted(undated, 'release gives', 'releases give')} no date,"
-            " so a month or year is inferred from the number."
-        )
+        lacks.append(f"The date of {counted(undated, 'release')} in the cases is only inferred.")
     if counts["events"]:
         shares = snapshot.one(
             "SELECT avg(announced_precision IS 'day') AS dated, avg(ticker IS NOT NULL) AS linked,"
