@@ -61,4 +61,6 @@ def find_amounts(text: str) -> list[Amount]:
 def _read(match: re.Match[str], scale: str | None) -> Amount:
     written = match["number"].lower()
     number = _WORDS.get(written) or float(written.replace(",", "").replace(" ", ""))
+    # In "$8,121,561 million" the last word is a slip.
+    scale = scale if number < 10_000 else None
     return Amount(*match.span(), round(number * _SCALES.get((scale or "").lower(), 1), 4))
