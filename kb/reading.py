@@ -105,6 +105,8 @@ class Reading:
     events: tuple[Event, ...] = ()
     sanctions: tuple[Sanction, ...] = ()
     gain_usd: Fact[float] | None = None
+    # For each of `cites`, the date that the document gives that release, if it gives one.
+    cited_dates: tuple[Fact[str] | None, ...] = ()
 
 
 _RECORDS = {

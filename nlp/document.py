@@ -4,18 +4,18 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
+from operator import add
 from typing import TYPE_CHECKING
 
 from tippee.kb.reading import Span
 from tippee.kb.records import Release
 from tippee.nlp.dates import DateMention, find_dates
-from tippee.nlp.lexicon import load_lexicon
+from tippee.nlp.lexicon import load_lexicon, word_set
 from tippee.nlp.money import Amount, find_amounts
+from tippee.nlp.tokens import tokenize
 
 if TYPE_CHECKING:
-    from spacy.tokenizer import Tokenizer
-
     from tippee.nlp.names import Name
 
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”‐‑\x91\x92\x93\x94", "''\"\"--''\"\"")
@@ -36,9 +36,7 @@ _OPENER = re.compile(
     r"(?:The|In|On|According|As|After|Without|He|She|They|It|This|These|Based|When|At|During"
     r"|Specifically|Between|From|By|For|Each|Both|Prior|Before|Following|Among|Under|Also) "
 )
-_MINOR_WORDS = frozenset(
-    "a an and of the in for to with on at by from or as v. vs. et al al. filed".split()  # noqa: SIM905
-)
+_MINOR_WORDS = word_set("a an and of the in for to with on at by from or as v. vs. et al al. filed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,28 +75,25 @@ class Document:
         return Span(*self._body_map.original(start, end))
 
     @cached_property
-    def _offsets(self) -> tuple[list[int], list[int]]:
-        offsets = _tokenizer()(self.text.replace("\n", " ")).to_array(["IDX", "LENGTH", "IS_SPACE"])
-        offsets = offsets[offsets[:, 2] == 0]
-        return offsets[:, 0].tolist(), (offsets[:, 0] + offsets[:, 1]).tolist()
+    def words(self) -> list[str]:
+        return tokenize(self.text)
 
     @cached_property
     def starts(self) -> list[int]:
         """Where each token starts."""
-        return self._offsets[0]
+        starts, end, find = [], 0, self.text.find
+        for word in self.words:
+            starts.append(start := find(word, end))
+            end = start + len(word)
+        return starts
 
     @cached_property
     def ends(self) -> list[int]:
-        return self._offsets[1]
-
-    @cached_property
-    def words(self) -> list[str]:
-        text = self.text
-        return [text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
+        return list(map(add, self.starts, map(len, self.words)))
 
     @cached_property
     def lowers(self) -> list[str]:
-        return [word.lower() for word in self.words]
+        return list(map(str.lower, self.words))
 
     @cached_property
     def plain(self) -> list[str]:
@@ -214,14 +209,5 @@ def sentence_bounds(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_heading(words: list[str]) -> bool:
-    lower = sum(word.islower() and word not in _MINOR_WORDS for word in words)
-    return lower * 12 <= len(words)
-
-
-@cache
-def _tokenizer() -> "Tokenizer":
-    from spacy.lang.en import English
-
-    tokenizer: Tokenizer = English().tokenizer  # type: ignore[assignment]
-    tokenizer.url_match = None
-    return tokenizer
+    lower = list(filter(str.islower, words))
+    return (len(lower) - sum(map(_MINOR_WORDS.__contains__, lower))) * 12 <= len(words)

@@ -24,6 +24,12 @@ _PERSONS_NAME = re.compile(
     r"\b(?<![A-Z]\. )([A-Z][a-z]+) (?:[A-Z]\. |(?=([A-Z][a-z]+)(?:, (?:age )?[2-7]\d,| \(.?\2.?\))))"
     r"([A-Z][a-z]+)"
 )
+# "...of Beverly Hills, California", "lives in San Francisco" and "Hong Kong-based".
+_PLACE = re.compile(
+    r"(?:(?:resident|citizen)s? of|(?:based|located|headquartered|lives|resides|court) in)"
+    r" ((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)\b(?!['’])| [a-z]+ ((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)-based"
+)
+_RELEASES_FOR_PLACE = 3
 _RELEASES_FOR_ORDINARY = 6
 _SURNAMES_FOR_GIVEN = 2
 # Not names of parties, though seldom or never in lower case.
@@ -38,7 +44,10 @@ MONTHS = word_set(
 
 
 class Lexicon:
-    def __init__(self, ordinary: Iterable[str], given_names: Iterable[str]) -> None:
+    def __init__(
+        self, ordinary: Iterable[str], given_names: Iterable[str], places: Iterable[str]
+    ) -> None:
+        self.places = frozenset(places)
         self.ordinary = frozenset(ordinary)
         self.given_names = frozenset(given_names)
         self.never_given = self.ordinary - self.given_names
@@ -67,9 +76,11 @@ def load_lexicon() -> Lexicon:
 def train_lexicon(texts: Iterable[str], folder: Path) -> None:
     """A given name is one that several people with different surnames bear."""
     releases: Counter[str] = Counter()
+    places: Counter[str] = Counter()
     surnames = defaultdict(set)
     for text in texts:
         releases.update(set(_LOWER_CASE_WORD.findall(text)))
+        places.update({"".join(found).lower() for found in _PLACE.findall(text)})
         for given, _, surname in _PERSONS_NAME.findall(text):
             surnames[given.lower()].add(surname)
     given_names = [
@@ -79,5 +90,6 @@ def train_lexicon(texts: Iterable[str], folder: Path) -> None:
     ]
     ordinary = [word for word, count in releases.items() if count >= _RELEASES_FOR_ORDINARY]
     lists = {"ordinary": sorted(ordinary), "given_names": sorted(given_names)}
+    lists["places"] = sorted(place for place, n in places.items() if n >= _RELEASES_FOR_PLACE)
     (folder / _FILE).write_text(json.dumps(lists), encoding="utf-8")
     load_lexicon.cache_clear()

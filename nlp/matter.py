@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from tippee.kb.reading import Docket, Fact, Span
 from tippee.kb.records import Release
@@ -14,14 +15,19 @@ _HEADER_CHARACTERS = 1_200
 _RELEASE_NUMBER = re.compile(
     r"(?i)\b(?:rel(?:ease|\.)|lr)[\s-]{0,40}(?:no\.?|number)?[\s:.-]{0,40}(?:lr-)?\d{3,5}"
 )
-_DATELINE = re.compile(r"(?i)[a-z]?[\s/,\\|(—–-]{0,80}(?:dated?:?\s{1,9})?")
+_DATELINE = re.compile(
+    r"[A-Za-z]?\b[^\w]{0,80}+(?i:(?:dated?|filed|issued):?\s{1,9})?"
+    r"(([A-Za-z]{3,9})[\s.,]{0,40}+(\d\d?)[\s.,]{1,40}+(\d{4}))"
+)
+# What is in brackets is matched only to pass over it.
+_CITED = re.compile(r"\([^()]*\)|(?<!\d)(?P<number>[12]\d{4})(?!\d)")
 _CITATION = re.compile(
     r"(?:L(?:itigation|it\.?|ITIGATION)\s{1,40}(?i:rel(?:eases?|s?\.))|L\.? ?R\b\.?)"
     r"(?P<list>(?:[\s,;:.#&-]|(?i:nos?|numbers?|and|lr|lit|rel|litigation|releases?)\b"
     r"|\([^()]{0,120}\)|\d{5}[A-Za-z]?\b|/? ?[A-Z][a-z]{2,8}\.? \d\d?, \d{4}){1,400}+)"
 )
 _VERSUS = re.compile(
-    r"(?P<plaintiff>(?i:(?:U\.? ?S\.? |United States )?(?:Securities (?:and|&) Exchange Commission"
+    r"(?P<plaintiff>(?i:(?:U\.? ?S\.? |United States )?(?:Securities (?:and|&) Exc?hange Commission"
     r"|S\.?E\.?C\.?)|United States(?: of America)?|U\.S\.)),? [vV][sS]?(?:\.,? ?| )"
 )
 _VERSUS_ALONE = re.compile(r" [vV][sS]?[. ]")
@@ -29,13 +35,16 @@ _DOCKET_NUMBER = re.compile(
     r"(?<![\w$])(?:\d{1,2} ?[:-] ?)?(?:"
     r"\d{2,4}[ -]{0,3}(?i:civ|cv|crim|cr|c)\.?[ -]{0,3}\d{2,6}"
     r"|(?i:(?:sa ?)?(?:civ|cv|cr)|c|h)\.?[ -]{0,2}(?:[A-Z]-)?\d{2}[ -]{1,3}(?:[A-Z]-)?\d{2,6}"
-    r"|(?<=[.:#] )\d{2}-(?:[A-Z]{1,2}-)?\d{2,6}"
+    r"|(?<=[.:#] )[A-Z]?\d{2}-(?:[A-Z]{1,2}-)?\d{2,6}"
     r")(?!\d)"
 )
 _END_OF_PARTIES = re.compile(
-    r"\n|\((?![Aa]/?k|[fd]/)|\[|;? (?i:civil|civ\b|case\b|c\.a\.|nos?\.|docket|criminal|lit(?:igation|\.) rel"
+    r"\n|\((?![Aa]/?k|[fd]/|[A-Z][a-z]+\) [A-Z])|\[|;? (?i:civil|civ\b|case\b|c\.a\.|nos?\.|docket|criminal|lit(?:igation|\.) rel"
     r"|usdc|u\.s\.d\.c|(?:in the )?(?:united states|u\.s\.) dist)|(?<=[a-z]{3})\. |(?<=[Aa][Ll]\.)"
-    r"| (?!(?:and|et|al|of|the|de|van|von|in|a/k/a|aka|d/b/a|f/k/a|as|defendants?|relief)\b)[a-z]"
+    r"| (?!(?:and|or|more|unknown|for|et|al|of|the|de|van|von|in|a/k/a|aka|d/b/a|f/k/a|as|defendants?|relief)\b)[a-z]"
+)
+_RELATED = re.compile(
+    r"(?i)\b(?:see|related (?:civil |criminal )?(?:action|case|matter)s?|earlier|previous\w*|separate)\b"
 )
 _MAX_CAPTION = 1_000
 _MAX_CAPTIONS = 50
@@ -65,23 +74,29 @@ def find_release_date(release: Release) -> Fact[str] | None:
                 continue
             if re.search(r"(?i)\bsee\b", header[: number.start()]):
                 break
-            for date in find_dates(header[number.end() : number.end() + 120])[:1]:
-                start, end = number.end() + date.start, number.end() + date.end
-                if date.day and date.iso and _DATELINE.fullmatch(header, number.end(), start):
-                    return Fact(date.iso, Span(start, end, part), reliability("date"))
+            if date := _date_after(header, number.end(), part):
+                return date
     return None
 
 
-def find_cites(release: Release) -> tuple[str, ...]:
-    """The other litigation releases that it refers to."""
-    numbers = (
-        f"LR-{number}"
-        for citation in _CITATION.finditer(release.text)
-        for number in re.findall(
-            r"(?<!\d)[12]\d{4}(?!\d)", re.sub(r"\([^()]*\)", "", citation["list"])
-        )
-    )
-    return tuple(n for n in dict.fromkeys(numbers) if not release.number.startswith(n))
+def find_cites(release: Release) -> dict[str, Fact[str] | None]:
+    """The other litigation releases that it refers to, each with the date that it gives them."""
+    text, cites = release.text, dict[str, Fact[str] | None]()
+    for citation in _CITATION.finditer(text):
+        for cited in _CITED.finditer(text, *citation.span("list")):
+            number = f"LR-{cited['number']}"
+            if cited["number"] and not release.number.startswith(number) and not cites.get(number):
+                cites[number] = _date_after(text, cited.end(), "text")
+    return cites
+
+
+def _date_after(text: str, end: int, part: Literal["text", "title"]) -> Fact[str] | None:
+    """The day that directly follows a release's number, however loosely punctuated."""
+    if found := _DATELINE.match(text, end):
+        for date in find_dates("{} {}, {}".format(*found.groups()[1:]).title()):
+            if date.day and date.iso:
+                return Fact(date.iso, Span(*found.span(1), part), reliability("date"))
+    return None
 
 
 def find_captions(document: Document) -> list[Caption]:
@@ -103,9 +118,11 @@ def find_captions(document: Document) -> list[Caption]:
         if len(found) == _MAX_CAPTIONS:
             break
     prose = _prose_start(document)
-    own = [bounds for bounds in found if bounds[0] < prose] or [
-        bounds for bounds in found if "sec" in text[bounds[0] : bounds[1]].lower()
-    ][:1]
+    related = _RELATED.search(text, 0, prose)
+    own = [bounds for bounds in found if bounds[0] < (related.start() if related else prose)]
+    if not own and not _DOCKET_NUMBER.search(text, 0, prose):
+        by_the_sec = (b for b in found if "sec" in text[b[0] : b[1]].lower())
+        own = [b for b in by_the_sec if not _RELATED.search(text, max(b[0] - 150, 0), b[0])][:1]
     return [Caption(*bounds, bounds in own) for bounds in found if bounds[1] < bounds[2]]
 
 

@@ -1,6 +1,7 @@
 """Read releases: classify each one, and extract the facts of those about insider trading."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from tippee.kb.reading import Reading
@@ -21,11 +22,8 @@ def read_releases(releases: Iterable[Release]) -> Iterator[Reading]:
     remaining = iter(releases)
     while batch := list(islice(remaining, _BATCH)):
         for release, probability in zip(batch, insider_probability(batch).tolist(), strict=True):
-            if probability >= THRESHOLD:
-                yield read_case(release, probability)
-            else:
-                date, cites = find_release_date(release), find_cites(release)
-                yield Reading(release.number, False, probability, date, cites=cites)
+            is_case = probability >= THRESHOLD
+            yield read_case(release, probability) if is_case else _identify(release, probability)
 
 
 def read_case(release: Release, probability: float = 1.0) -> Reading:
@@ -33,16 +31,26 @@ def read_case(release: Release, probability: float = 1.0) -> Reading:
     document = Document(release)
     outline = Outline(document)
     people = find_people(outline)
-    return Reading(
-        release.number,
-        True,
-        probability,
-        date=find_release_date(release),
+    return replace(
+        _identify(release, probability),
+        insider_trading=True,
         dockets=find_dockets(document, outline.captions),
-        cites=find_cites(release),
         parties=people.parties,
         tips=people.tips,
         sanctions=people.sanctions,
         events=find_events(document),
         gain_usd=find_gain(document),
+    )
+
+
+def _identify(release: Release, probability: float) -> Reading:
+    """What is read from every release, whatever it is about."""
+    cites = find_cites(release)
+    return Reading(
+        release.number,
+        False,
+        probability,
+        find_release_date(release),
+        cites=tuple(cites),
+        cited_dates=tuple(cites.values()),
     )

@@ -20,6 +20,7 @@ class NameParts:
 
     core: tuple[str, ...]
     initials: frozenset[str]
+    has_initial: bool
     generation: str | None
     has_legal_form: bool
     may_be_person: bool
@@ -39,7 +40,10 @@ def parse_name(text: str) -> NameParts:
     core = [word for word in found if len(word) > 1 and word not in LEGAL_FORMS] or found
     initials = frozenset(word[0] for word in found if word not in (core[0], core[-1]))
     person = not legal and len(core) <= 5 and not re.search(r"[\d&+]| (?:of|and) ", text)
-    return NameParts(tuple(core), initials, generation, legal, person, company_key(text))
+    has_initial = any(len(word) == 1 for word in found[:-1])
+    return NameParts(
+        tuple(core), initials, has_initial, generation, legal, person, company_key(text)
+    )
 
 
 def looks_personal(parts: NameParts) -> bool:
@@ -49,7 +53,7 @@ def looks_personal(parts: NameParts) -> bool:
         return False
     if parts.core[0] in lexicon.given_names:
         return len(parts.core) == 2 or parts.core[-1] not in lexicon.ordinary
-    return bool(parts.initials or parts.generation) and parts.core[0] not in lexicon.ordinary
+    return bool(parts.has_initial or parts.generation) and parts.core[0] not in lexicon.ordinary
 
 
 def same_person(a: NameParts, b: NameParts) -> bool:

@@ -152,22 +152,22 @@ class Cast:
         return words[i] in PREPOSITIONS or classes[i] in ("TIP", "CALL")
 
     def _find_subjects(self) -> None:
-        words = self.outline.words
-        main = None
-        for (first, stop), groups in zip(self.outline.bounds, self.by_sentence, strict=True):
-            ends = {group.last: group for group in groups}
-            latest, opened = None, False
-            for unit in range(first, stop):
-                subject = None
-                if unit in ends:
-                    latest = ends[unit]
-                    if not self._is_object(latest.first) and self.verb_after(unit):
-                        subject = latest
-                        main, opened = main if opened else latest, True
-                elif words[unit] == "who" and latest and unit - latest.last < 15:
+        outline = self.outline
+        ends = {group.last: group for group in self.groups}
+        main = latest = None
+        for unit in sorted([*ends, *outline.units_of(_PRONOUNS | {"who"})]):
+            subject = None
+            if unit in ends:
+                latest = ends[unit]
+                if not self._is_object(latest.first) and self.verb_after(unit):
                     subject = latest
-                elif words[unit] in _PRONOUNS:
-                    subject = main or latest
-                if subject:
-                    self._subject_starts.append(unit)
-                    self._subjects.append(subject)
+                    main = main if main and main.sentence == latest.sentence else latest
+            else:
+                nearby = latest if latest and latest.sentence == outline.sentence_of(unit) else None
+                if outline.words[unit] != "who":
+                    subject = main or nearby
+                elif nearby and unit - nearby.last < 15:
+                    subject = nearby
+            if subject:
+                self._subject_starts.append(unit)
+                self._subjects.append(subject)

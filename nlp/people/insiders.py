@@ -32,7 +32,7 @@ def candidates(outline: Outline) -> list[Name]:
     return [
         name
         for name, places in outline.places.items()
-        if name.may_be_person and outline.words[places[0].unit] != "<state>"
+        if name.may_be_person and outline.words[places[0].unit] != "<place>"
     ]
 
 
@@ -137,7 +137,7 @@ def features_among_others(
                 row["worst listed"] = max(row.get("worst listed", 0), 1 - min(others))
             if verb:
                 row[f"verb={outline.words[verb]}"] = 1
-    for unit, word_class in enumerate(outline.classes):
+    for unit, word_class in outline.classed:
         if word_class and (subject := cast.stated_subject_at(unit)):
             for name in subject.names:
                 found[name][f"does {word_class}"] = found[name].get(f"does {word_class}", 0) + 1

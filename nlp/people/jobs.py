@@ -16,7 +16,7 @@ _JOBS = JOBS | {f"{job}s" for job in JOBS}
 _NOT_IN_A_TITLE = PREPOSITIONS | word_set(
     "a an the his her their its 's former formerly then as and or , ( ) ; : — – who that both "
     "another other also fellow two three four old time longtime charges charging defendant "
-    "defendants <month> <year> <number> <state> <name> <firm> <person> ."
+    "defendants <month> <year> <number> <place> <name> <firm> <person> ."
 ) | {END}  # fmt: skip
 _DESCRIPTION_STARTS = re.compile(r" (?:[,(—–]|was|is|were|are|served|worked) ")
 _ABOUT_ANOTHER = re.compile(
@@ -186,7 +186,7 @@ def _is_firm(outline: Outline, unit: int, people: Collection[Name]) -> bool:
     if outline.words[unit] not in ("<firm>", "<name>") or outline.names.get(unit, None) in people:
         return False
     is_place = (
-        outline.words[unit + 1 : unit + 3] == [",", "<state>"] and outline.words[unit] != "<firm>"
+        outline.words[unit + 1 : unit + 3] == [",", "<place>"] and outline.words[unit] != "<firm>"
     )
     return unit in outline.names and not is_place
 

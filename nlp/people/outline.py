@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,10 +41,11 @@ class Outline:
         self._name_ends: dict[int, int] = {}
         self._read_units()
         self.classes = [WORD_CLASS.get(word, "") for word in self.words]
+        self.classed = [(unit, found) for unit, found in enumerate(self.classes) if found]
         self._firsts = [first for first, _ in self.bounds]
 
     def sentence_of(self, unit: int) -> int:
-        return max(bisect_right(self._firsts, unit) - 1, 0)
+        return bisect_right(self._firsts, unit, 1) - 1
 
     def unit_at(self, offset: int) -> int:
         unit = bisect_right(self.tokens, self.document.token_at(offset)) - 1
@@ -59,8 +60,15 @@ class Outline:
             for unit, (word, token) in enumerate(zip(self.words, self.tokens, strict=True))
         ]
 
-    def units_of(self, words: Container[str]) -> list[int]:
-        return [unit for unit, word in enumerate(self.lowers) if word in words]
+    def units_of(self, words: Set[str]) -> list[int]:
+        return sorted(unit for word in self._units.keys() & words for unit in self._units[word])
+
+    @cached_property
+    def _units(self) -> dict[str, list[int]]:
+        units = defaultdict(list)
+        for unit, word in enumerate(self.lowers):
+            units[word].append(unit)
+        return units
 
     def left_of(self, unit: int, reach: int) -> str:
         """Up to `reach` units before this one in its sentence, each followed by a space."""
@@ -133,8 +141,10 @@ def _kind(name: Name) -> str | None:
     if looks_personal(parts):
         return "<person>"
     if is_state(name.text):
-        return "<state>"
+        return "<place>"
+    if " ".join(parts.core) in load_lexicon().places and len(parts.core) > 1:
+        return "<place>"
     ordinary = load_lexicon().never_given
-    if all(word in ordinary for word in parts.core) and not (name.defined_as or parts.initials):
+    if all(word in ordinary for word in parts.core) and not (name.defined_as or parts.has_initial):
         return None
     return "<name>"

@@ -99,7 +99,7 @@ def _captioned(outline: Outline) -> Iterator[tuple[Name, int]]:
             ):
                 name = outline.names.get(unit)
                 # "Unknown Purchasers of Options of Acme" does not make Acme a defendant.
-                if name and outline.words[unit] != "<state>" and not _is_alias(outline, unit):
+                if name and outline.words[unit] != "<place>" and not _is_alias(outline, unit):
                     if not (unknown and outline.words[unit] != "<person>"):
                         yield name, unit
 

@@ -25,7 +25,7 @@ class Tie:
 
 def find_ties(cast: Cast) -> list[Tie]:
     ties: list[Tie] = []
-    for unit, word_class in enumerate(cast.outline.classes):
+    for unit, word_class in cast.outline.classed:
         if word_class in TIES and len(ties) < _MAX_TIES:
             ties += [
                 Tie(owner, other, word_class, unit, form)

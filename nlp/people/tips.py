@@ -156,7 +156,7 @@ def _add_clauses(cast: Cast, pairs: dict[tuple[Name, Name], Pair], ties: Sequenc
     known_as = defaultdict(list)
     for tie in ties:
         known_as[tie.owner, words[tie.unit].rstrip("s")].append(tie.other)
-    verbs = [unit for unit, c in enumerate(classes) if c in ("TIP", "GET", "CALL", "TRADE")]
+    verbs = [unit for unit, c in outline.classed if c in ("TIP", "GET", "CALL", "TRADE")]
     for verb in verbs[: _MAX_LINKS // 10]:
         stated = cast.stated_subject_at(verb)
         subject = stated or cast.subject_at(verb)
@@ -203,7 +203,7 @@ def _roles(cast: Cast, people: Sequence[Name]) -> dict[Name, Row]:
     """What each person does anywhere in the document."""
     outline = cast.outline
     roles: dict[Name, Row] = {name: {"mentions": len(outline.places[name])} for name in people}
-    for unit, word_class in enumerate(outline.classes):
+    for unit, word_class in outline.classed:
         if word_class in ("TIP", "GET", "TRADE", "GAIN", "PAY"):
             subject, after = cast.stated_subject_at(unit), cast.after(unit)
             kind = "tipped" if outline.words[unit] in ("tipped", "tipping") else word_class
