@@ -14,6 +14,7 @@ from tippee.ingest.web.pace import DEFAULT_PACE, MAX_RATE, Pace
 from tippee.kb.errors import TippeeError
 
 Callback = Callable[..., None]
+_CONTROLS, _QUICK_CONTROLS = 500, 20
 
 contact_option = click.option(
     "--contact",
@@ -71,12 +72,17 @@ def sample_options(command: Callback) -> Callback:
     """Add the flags that reach the command as `controls` (None for all) and `seed`."""
 
     @click.option(
-        "--controls", type=click.IntRange(0), default=500, help="How many other firms to sample."
+        "--controls",
+        type=click.IntRange(0),
+        show_default=f"{_CONTROLS}; {_QUICK_CONTROLS} in a build with --limit",
+        help="How many other firms to sample.",
     )
     @click.option("--all", "every_firm", is_flag=True, help="Take every listed firm as a control.")
     @click.option("--seed", default=0, help="Decides which firms are sampled.")
     @wraps(command)
-    def with_options(controls: int, every_firm: bool, **others: Any) -> None:
+    def with_options(controls: int | None, every_firm: bool, **others: Any) -> None:
+        if controls is None:
+            controls = _QUICK_CONTROLS if others.get("limit") else _CONTROLS
         command(controls=None if every_firm else controls, **others)
 
     return with_options
@@ -104,7 +110,7 @@ def checked_contact(database: Path, contact: str | None, base_url: str | None, p
     help="Litigation releases, the SEC's press releases, or the Justice Department's.",
 )
 @crawl_options
-@click.option("--recheck", is_flag=True, help="Read the whole listing again; retry empty pages.")
+@click.option("--recheck", is_flag=True, help="Read the whole listing again; retry every stub.")
 @service_options
 @json_option
 def crawl(

@@ -53,7 +53,8 @@ def _read_results(reply: Any) -> tuple[list[Entry], str]:
     records = reply["results"]
     entries = []
     for record in records:
-        url = Site(ORIGIN).resolve(record.get("url") or f"/{record['uuid']}") or _API
+        link = record.get("url")
+        url = (link and Site(ORIGIN).resolve(link)) or f"{_API}#{record['uuid']}"
         title = words_of(parse_html(record["title"]).body)
         page = Page(url, json.dumps(record).encode())
         entries.append(Entry(f"DOJ-{record['uuid']}", url, _day(record["date"]), title, page=page))

@@ -12,7 +12,8 @@ _DATE = re.compile(rf"\b({_MONTH})[a-z]{{0,6}}\.? ?(\d\d?)(?:[.,] ?| )(\d{{4}})\
 _NUMBER_LINE = re.compile(r"\bRel(?:ease|\.) ?(?:Nos?\b|Number|#|\d)|\bLR-\d|IMMEDIATE REL", re.I)
 _LETTERHEAD = re.compile(
     r"(?:(?:U\. ?S\.|UNITED STATES(?: OF AMERICA)?|SECURITIES (?:AND|&) EXCHANGE COMMISSION"
-    r"|before the|Washington,? D\.? ?C\.?|\d{5}),? ?)+(?:\S+,(?: \S+){1,2})?|\W.{0,80}PAGE #?\d.{0,80}",
+    r"|before the|Washington,? D\.? ?C\.?|\d{5}),? ?)+(?:\S+,(?: \S+){1,2})?"
+    r"|\W.{0,80}PAGE #?\d.{0,80}",
     re.I,
 )
 _CAPTION = re.compile(

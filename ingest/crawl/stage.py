@@ -25,7 +25,7 @@ SOURCES = {source.name: source for source in (litigation.SOURCE, press.SOURCE, d
 # A release can be added to the listing some time after its date.
 LATE_DAYS = 30
 # So many new pages failing in a row means that the site is down or has changed.
-MAX_FAILURES_IN_A_ROW = 50
+MAX_FAILURES_IN_A_ROW = 25
 _PROBLEMS = ("failed", "missing", "unreadable", "header_only", "empty", "refused")
 _PROBLEMS_SHOWN = 10
 
@@ -50,6 +50,8 @@ def crawl(
     first_day = parse_day(str(since)) if since else None
     if since and not first_day:
         raise TippeeError("--since must be a day such as 2024-01-31.")
+    if limit is not None and limit < 1:
+        raise TippeeError("--limit must be at least 1.")
     chosen, headers = SOURCES[source], {"User-Agent": user_agent(contact)}
     site = Site(chosen.origin, base_url)
     settings = {"since": first_day and str(first_day), "limit": limit, "mirror": bool(base_url)}

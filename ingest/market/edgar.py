@@ -9,6 +9,7 @@ import numpy as np
 from tippee.ingest.market.news import bears_on_news
 from tippee.ingest.web.client import Client
 from tippee.ingest.web.clock import NEW_YORK
+from tippee.ingest.web.errors import FetchError, NotFound
 from tippee.kb.market import Filing
 from tippee.kb.names import ticker_key
 from tippee.kb.records import FormerName, Listing
@@ -32,9 +33,11 @@ def fetch_tickers(web: Client) -> list[Listing]:
 def fetch_profile(web: Client, cik: int, since: str) -> Profile:
     """A firm's names and filings, with those of its older pages that reach the day `since`."""
     listing, filings, older = web.get_json(f"{ORIGIN}/submissions/CIK{cik:010}.json", read_firm)
-    for name, last_day in older:
-        if last_day >= since:
-            filings += web.get_json(f"{ORIGIN}/submissions/{name}", read_filings)
+    for url in (f"{ORIGIN}/submissions/{name}" for name, last_day in older if last_day >= since):
+        try:
+            filings += web.get_json(url, read_filings)
+        except NotFound:
+            raise FetchError(url, "an older page of filings is missing") from None
     return Profile(listing, filings)
 
 

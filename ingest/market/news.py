@@ -26,6 +26,8 @@ _ABOUT_A_SUBJECT = {"SC TO-T", "SC TO-C", "SC 14D1", "SC 13E3"}
 # An 8-K is due within four business days, and a merger proxy follows within months.
 FILING_DAYS = 7
 DEAL_DAYS = 180
+# Trading ahead of news must not pass for the news, so an earlier day has to be much busier.
+EARLIER_VOLUME = 1.5
 TAKEOVER_RETURN = 0.05
 TAKEOVER_VOLUME = 3.0
 
@@ -84,7 +86,7 @@ def _reaction(filing: Filing, market: _Market) -> str:
     if len(days) < 2 or str(market.dates[days[-1]]) != day:
         return day
     move, volume = np.abs(market.returns[days]), market.volume[days]
-    return market.busiest(days[(volume > volume[-1]) & (move > move[-1])]) or day
+    return market.busiest(days[(volume > EARLIER_VOLUME * volume[-1]) & (move > move[-1])]) or day
 
 
 def _takeovers(filings: Sequence[Filing], market: _Market) -> Iterator[str]:

@@ -9,7 +9,7 @@ from tippee.ingest.market.sample import Target, same_firm
 from tippee.ingest.market.schedule import MAX_FAILURES_IN_A_ROW, is_due
 from tippee.ingest.market.vendor import FIRST_DAY, History, Vendor
 from tippee.ingest.web.clock import days_before, today
-from tippee.ingest.web.errors import FetchError, Halted, NotFound, Refused
+from tippee.ingest.web.errors import FetchError, Halted, NotFound
 from tippee.kb.bars import Bars, load_bars, store_bars
 from tippee.kb.market import last_fetches, record_fetch
 from tippee.kb.progress import note
@@ -33,6 +33,8 @@ class Prices:
         self._failures_in_a_row = dict.fromkeys(vendors, 0)
         # Why a vendor is being asked no more in this run.
         self.halted: dict[str, str] = {}
+        # The tickers for which a request failed, and no other vendor made up for it.
+        self.failed: set[str] = set()
 
     def update(self, target: Target) -> None:
         for name in self._vendors:
@@ -63,21 +65,30 @@ class Prices:
             if name not in self.halted:
                 bars, whole = self._fetch(self._vendors[name](), name, target, series)
                 state = "stored"
-        except (NotFound, Refused) as error:
-            state, detail = "no_data" if isinstance(error, NotFound) else "failed", error.problem
+        except NotFound as error:
+            state, detail = "no_data", error.problem
         except OtherFirm as error:
             state, detail = "other_firm", str(error)
         except FetchError as error:
             detail = error.problem
         except Halted as error:
             detail = self._halt(name, str(error))
-        self._failures_in_a_row[name] = (self._failures_in_a_row[name] + 1) * (state == "failed")
-        if self._failures_in_a_row[name] == MAX_FAILURES_IN_A_ROW and name not in self.halted:
-            self._halt(name, f"{name.title()} keeps failing: {detail}.")
+        self._count(name, target.ticker, state, detail)
         with self.store.transaction():
             if bars is not None:
                 store_bars(self.store, bars, name, replace=whole)
             record_fetch(self.store, name, target.ticker, today(), state, detail)
+
+    def _count(self, name: str, ticker: str, state: str, detail: str | None) -> None:
+        if state == "failed":
+            self.failed.add(ticker)
+            self._failures_in_a_row[name] += 1
+        else:
+            self._failures_in_a_row[name] = 0
+        if state == "stored":
+            self.failed.discard(ticker)
+        if self._failures_in_a_row[name] == MAX_FAILURES_IN_A_ROW and name not in self.halted:
+            self._halt(name, f"{name.title()} keeps failing: {detail}.")
 
     def _halt(self, name: str, reason: str) -> str:
         note(reason)

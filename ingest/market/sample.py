@@ -22,7 +22,8 @@ JOIN company_names AS written ON written.company_id = events.company_id
 JOIN company_names AS same ON same.name_key = written.name_key
 JOIN companies AS firm ON firm.id = same.company_id
 JOIN listed_tickers AS listed ON listed.cik = firm.cik AND listed.main
-WHERE events.ticker IS NULL
+-- Vendors file a renamed firm's whole history under its new ticker.
+WHERE events.ticker IS NULL OR events.ticker NOT IN (SELECT ticker FROM listed_tickers)
 """
 
 

@@ -60,7 +60,8 @@ def fetch_companies(
         known = market.last_fetches(store, _NAMES)
         new = [cik for cik in ciks if known.get(str(cik), {"state": "failed"})["state"] == "failed"]
         wanted = dict.fromkeys(new if former_names else (), _NO_OLDER_PAGES)
-        return {"companies": len(ciks), "failed": _fetch_profiles(store, access, _NAMES, wanted)}
+        failed = _fetch_profiles(store, access, _NAMES, wanted)
+        return {"companies": len(ciks), "failed": len(failed)}
 
     settings = {"former_names": former_names, "mirror": bool(base_url)}
     return run_stage(store, "companies", settings, work)
@@ -86,15 +87,27 @@ def fetch_market(
     def work(_: int) -> Summary:
         _fetch_list(store, access)
         sample = draw_sample(store, controls, seed)
-        failed_filings = _fetch_profiles(store, access, _FILINGS, _filings_due(store, sample))
+        failed_firms = _fetch_profiles(store, access, _FILINGS, _filings_due(store, sample))
         with ExitStack() as connections:
             prices = Prices(store, _vendors(access, token, connections))
             for target in track(sample.targets, "Fetching bars"):
                 prices.update(target)
-        rate = store_sample(store, sample, _unanswered(store, sample))
+        rate = store_sample(store, sample, _unanswered(store, sample, prices.failed, failed_firms))
         _date_announcements(store)
-        return _summary(store, sample, rate, failed_filings) | {
-            "stopped": [*prices.halted.values()]
+        roles = [target.role for target in sample.targets]
+        tickers = {target.ticker for target in sample.targets}
+        without_bars = tickers.difference(store.column("SELECT ticker FROM series"))
+        return {
+            "case_companies": roles.count("case"),
+            "controls": roles.count("control"),
+            "sampling_rate": rate,
+            "with_bars": len(tickers - without_bars),
+            "no_data": len(without_bars - prices.failed),
+            "announcements": store.value(
+                "SELECT count(*) FROM announcements WHERE source = ?", [market.EDGAR]
+            ),
+            "failed": len(prices.failed) + len(failed_firms),
+            "stopped": list(prices.halted.values()),
         }
 
     settings = {"controls": controls, "seed": seed, "tiingo": bool(token), "mirror": bool(base_url)}
@@ -125,12 +138,14 @@ def _filings_due(store: Store, sample: Sample) -> dict[int, str]:
     }
 
 
-def _fetch_profiles(store: Store, access: _Access, service: str, since: Mapping[int, str]) -> int:
-    """Fetch firms from EDGAR, and return how many failed."""
+def _fetch_profiles(
+    store: Store, access: _Access, service: str, since: Mapping[int, str]
+) -> set[int]:
+    """Fetch firms from EDGAR, and return those that failed."""
+    failed: set[int] = set()
     if not since:
-        return 0
-    failed_before = market.last_fetches(store, service)
-    failed = in_a_row = 0
+        return failed
+    earlier, in_a_row = market.last_fetches(store, service), 0
     with access.sec(edgar.ORIGIN) as web:
         results = web.each(lambda cik: edgar.fetch_profile(web, cik, since[cik]), since)
         what = "former names" if service == _NAMES else "filings"
@@ -138,8 +153,10 @@ def _fetch_profiles(store: Store, access: _Access, service: str, since: Mapping[
             if isinstance(result, FetchError):
                 state = "no_data" if isinstance(result, NotFound) else "failed"
                 market.record_fetch(store, service, cik, today(), state, result.problem)
-                failed += state == "failed"
-                in_a_row += state == "failed" and str(cik) not in failed_before
+                if state == "failed":
+                    failed.add(cik)
+                    # A few firms that always fail must not stop every later run.
+                    in_a_row += earlier.get(str(cik), {}).get("state") != "failed"
                 if in_a_row == MAX_FAILURES_IN_A_ROW:
                     raise Halted(f"EDGAR keeps failing, last at {result} What was fetched is kept.")
                 continue
@@ -168,12 +185,11 @@ def _vendors(
     return {"yahoo": connect_yahoo} | ({"tiingo": connect_tiingo} if token else {})
 
 
-def _unanswered(store: Store, sample: Sample) -> set[str]:
-    """The tickers that lack bars or filings because a request failed."""
-    failed = set(store.column("SELECT subject FROM market_fetches WHERE state = 'failed'"))
-    have = set(store.column("SELECT ticker FROM series"))
-    have.update(store.column("SELECT DISTINCT CAST(cik AS TEXT) FROM filings"))
-    return {t.ticker for t in sample.targets if {t.ticker, str(t.cik)} & failed - have}
+def _unanswered(store: Store, sample: Sample, tickers: set[str], ciks: set[int]) -> set[str]:
+    """The tickers that have no bars, or no filings, because a request failed."""
+    tickers = tickers.difference(store.column("SELECT ticker FROM series"))
+    ciks = ciks.difference(store.column("SELECT DISTINCT cik FROM filings"))
+    return tickers | {target.ticker for target in sample.targets if target.cik in ciks}
 
 
 def _date_announcements(store: Store) -> None:
@@ -182,30 +198,9 @@ def _date_announcements(store: Store) -> None:
             "SELECT * FROM market_sample WHERE cik IS NOT NULL AND role != 'former'"
         )
         for firm in track(firms, "Dating announcements"):
-            news = date_news(
-                market.load_filings(store, firm["cik"]), load_bars(store, firm["ticker"])
-            )
-            market.store_edgar_announcements(store, firm["ticker"], news)
+            filings, ticker = market.load_filings(store, firm["cik"]), firm["ticker"]
+            news = date_news(filings, load_bars(store, ticker))
+            market.store_edgar_announcements(store, ticker, news)
         return {"firms": len(firms)}
 
     run_stage(store, "announcements", {}, work, depends_on=("filings", "series", "market_sample"))
-
-
-def _summary(store: Store, sample: Sample, rate: float | None, failed_filings: int) -> Summary:
-    tickers = {target.ticker for target in sample.targets}
-    with_bars = tickers & set(store.column("SELECT ticker FROM series"))
-    failed = tickers & set(
-        store.column("SELECT subject FROM market_fetches WHERE state = 'failed'")
-    )
-    roles = [target.role for target in sample.targets]
-    return {
-        "case_companies": roles.count("case"),
-        "controls": roles.count("control"),
-        "sampling_rate": rate,
-        "with_bars": len(with_bars),
-        "no_data": len(tickers - with_bars - failed),
-        "failed": len(failed) + failed_filings,
-        "announcements": store.value(
-            "SELECT count(*) FROM announcements WHERE source = ?", [market.EDGAR]
-        ),
-    }

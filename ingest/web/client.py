@@ -122,8 +122,8 @@ class Client:
 
 def check_status(address: str, status: int, retry_after: str | None) -> None:
     """Raise the error that an HTTP status stands for."""
-    if status == 429:
-        raise TooFast(address, "too many requests (HTTP 429)", _seconds(retry_after))
+    if status == 429 or (status == 403 and retry_after):
+        raise TooFast(address, f"too many requests (HTTP {status})", _seconds(retry_after))
     if status >= 500 or status == 408:
         raise Unavailable(address, f"HTTP {status}", _seconds(retry_after))
     if status != 200:

@@ -8,7 +8,9 @@ from urllib.parse import urljoin, urlsplit
 from tippee.ingest.web.errors import Refused
 from tippee.kb.errors import TippeeError
 
-_BASE_URL = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w./~%-]*)?", re.ASCII)
+_BASE_URL = re.compile(
+    r"https?://([\w-]{1,63}(?:\.[\w-]{1,63})*|\[::1\])(?::(\d{1,5}))?(/[\w./~%-]*)?", re.ASCII
+)
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,8 @@ class Site:
     base_url: str | None = None
 
     def __post_init__(self) -> None:
-        if self.base_url is not None and not _BASE_URL.fullmatch(self.base_url):
+        match = _BASE_URL.fullmatch(self.base_url or "")
+        if self.base_url and not (match and int(match[2] or 0) < 2**16):
             raise TippeeError(
                 "--base-url must be an address such as http://127.0.0.1:8000,"
                 " without a password or a query."

@@ -254,3 +254,11 @@ def test_a_killed_crawl_resumes_with_nothing_lost_or_doubled(tmp_path, server, a
         assert stored.fetchall() == [(item.number, item.text) for item in items]
     again = {request.path for request in server.log if request.time > resumed}
     assert not again & {item.path for item in items if item.number in kept}
+
+
+@pytest.mark.parametrize(
+    "base_url", ["ftp://mirror", "http://jo:pw@mirror", "http://mirror:69999", "http://a..b", "/"]
+)
+def test_a_malformed_base_url_is_refused(base_url):
+    with pytest.raises(TippeeError, match="--base-url"):
+        Site(SEC, base_url)

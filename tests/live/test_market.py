@@ -319,3 +319,34 @@ def test_edgar_saying_no_is_an_error(store, market, access, path, reply, complai
     market.pages[path] = reply
     with pytest.raises(TippeeError, match=complaint):
         fetch_companies(store, **access)
+
+
+def test_a_failure_that_tiingo_makes_up_for_is_no_failure(store, market, access, monkeypatch):
+    monkeypatch.setenv("TIINGO_API_KEY", TOKEN)
+    add_event(store, "Acme Anvils", "ACME")
+    market.pages[f"{CHART}ACME"] = Reply("", 500)
+    serve_tiingo(market, random_bars("ACME"), "Acme Anvils")
+
+    assert [fetch_market(store, **access, controls=0)["failed"] for _ in range(2)] == [0, 0]
+
+
+def test_a_firm_that_changed_its_ticker_is_fetched_under_the_new_one(store, market, access):
+    add_event(store, "Acme Anvils", "ANVL")
+    serve_yahoo(market, "ANVL")
+    fetch_market(store, **access, controls=0)
+    assert_stored(store, random_bars("ACME"))
+
+
+def test_a_missing_page_of_filings_is_asked_for_again(store, market, access):
+    add_event(store, "Acme Anvils", "ACME")
+    market.faults["/submissions/CIK0000000001-submissions-001.json"] = [Reply("", 404)]
+    assert fetch_market(store, **access, controls=0)["failed"] == 1
+    assert fetch_market(store, **access, controls=0)["announcements"] == 4
+
+
+def test_a_vendor_that_keeps_failing_is_left_alone(store, market, access):
+    for letter in "ABCDEFGHIJKL":
+        add_event(store, f"{letter} Ducts", f"X{letter}")
+    summary = fetch_market(store, **access, controls=0)
+    assert (summary["failed"], summary["stopped"]) == (12, ["Yahoo keeps failing: HTTP 404."])
+    assert len(market.asked(f"{CHART}X")) == 10
