@@ -52,21 +52,19 @@ def _reading(store: Store, corpus: Corpus) -> list[_Line]:
 
 
 def _detection(store: Store, market: Market) -> list[_Line]:
-    scores = store.frame("SELECT ticker, date, kind, over_threshold FROM announcement_scores")
+    scores = store.frame(
+        "SELECT ticker, date, kind, watch, over_threshold FROM announcement_scores"
+    )
     news = market.news.merge(scores.assign(date=pd.to_datetime(scores["date"])))
-    groups = {
-        "Unprosecuted crimes": news[news["crime"] & ~news["prosecuted"]],
-        "Clean announcements": news[~news["crime"]],
+    news = news[~news["prosecuted"]]
+    hidden = int(news["crime"].sum())
+    suspects = {
+        "Hidden crimes, by rank": news.nlargest(hidden, "watch"),
+        "Hidden crimes, by alert": news[news["over_threshold"] == 1],
     }
     return [
-        _line(
-            f"{name}, alerts",
-            len(rows),
-            int(rows["over_threshold"].sum()),
-            f"{rows['over_threshold'].mean():.1%} flagged the day before",
-        )
-        for name, rows in groups.items()
-        if len(rows)
+        _line(measure, hidden, len(rows), f"{rows['crime'].sum():,} right")
+        for measure, rows in suspects.items()
     ]
 
 
@@ -78,10 +76,10 @@ def _estimate(store: Store, market: Market) -> list[_Line]:
         remark = f"{row['prosecuted']} of {row['announcements']:,} prosecuted"
         lines.append(
             _line(
-                f"Crime rate, {row['kind']} (DCE)",
+                f"Crime rate, {row['kind']}",
                 f"{news['crime'].mean():.1%}",
                 row["status"] if rate is None else f"{rate:.1%}",
-                remark if low is None else f"95% range {low:.1%} to {high:.1%}",
+                remark if low is None else f"{low:.1%} to {high:.1%} (95%)",
             )
         )
     return lines
