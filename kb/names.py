@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 _LEGAL_FORMS = frozenset(
     {"inc", "corp", "co", "ltd", "llc", "lp", "llp", "plc", "sa", "nv", "ag", "ab", "spa"}
@@ -88,7 +88,7 @@ class PersonName:
     surname: str
     generation: str | None = None
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The first name that is written out, and the surname. Namesakes share it."""
         return f"{next((name for name in self.given if len(name) > 1), '')} {self.surname}".strip()

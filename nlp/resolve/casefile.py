@@ -79,7 +79,7 @@ def compile_case(
         conclude_party(party)
     accused = {party for party in parties if party.row["insider"]}
     tips = [tip for tip in tips if {tip.tipper, tip.tippee} <= accused and _may_tip(tip.tipper)]
-    sanctions = [s for s in sanctions if _still_owed(s, parties)]
+    sanctions = [s for s in sanctions if _still_owed(s, parties, numbers)]
     conclude_sanctions(sanctions)
     return CaseFile(case, parties, events, tips, sanctions)
 
@@ -114,10 +114,14 @@ def _may_tip(party: CaseParty) -> bool:
     return bool(party.row["tipper"]) or "tipper" not in party.corrected
 
 
-def _still_owed(sanction: CaseSanction, parties: Sequence[CaseParty]) -> bool:
+def _still_owed(sanction: CaseSanction, parties: Sequence[CaseParty], order: list[str]) -> bool:
     """Take rejected parties, and those cleared since, off a sanction; false if none is left."""
     named = bool(sanction.parties)
+    later = order[order.index(sanction.report.number) + 1 :]
     sanction.parties = [
-        p for p in sanction.parties if p in parties and p.row["status"] != "cleared"
+        party
+        for party in sanction.parties
+        if party in parties
+        if not (party.row["status"] == "cleared" and party.row["status_release"] in later)
     ]
     return bool(sanction.parties) or not named

@@ -20,6 +20,7 @@ class Sentences:
     def __init__(self, release: Release) -> None:
         document = Document(release)
         self._release = release
+        self._quoted: dict[tuple[str, int, int], str] = {}
         spans = [document.span(*bounds) for bounds in sentence_bounds(document.text)]
         self._starts = {
             part: [0, *(span.start for span in spans if span.part == part)]
@@ -33,7 +34,11 @@ class Sentences:
         following = bisect_right(starts, max(span.end - 1, span.start))
         end = starts[following] if following < len(starts) else len(text)
         first, last = max(start, span.start - _CONTEXT), min(end, span.end + _CONTEXT)
-        return " ".join(f"{'… ' * (first > start)}{text[first:last]}{' …' * (last < end)}".split())
+        # Many facts share a sentence, and so share its one copy.
+        if (key := (span.part, first, last)) not in self._quoted:
+            quote = f"{'… ' * (first > start)}{text[first:last]}{' …' * (last < end)}"
+            self._quoted[key] = " ".join(quote.split())
+        return self._quoted[key]
 
 
 def evidence_rows(

@@ -127,11 +127,16 @@ def _standing(statuses: Sequence[tuple[Report, str]]) -> tuple[Report, str]:
 
 
 def _capacity(mentions: Sequence[Mention]) -> str:
-    capacity = "named"
-    for party in (mention.party for mention in mentions):
-        charged = (
-            party.capacity == "defendant" and party.insider and party.insider.confidence >= _SURE
-        )
-        if party.capacity != "named" and (capacity != "relief_defendant" or charged):
-            capacity = party.capacity
-    return capacity
+    """Releases call relief defendants "defendants" loosely, so that word alone changes nothing."""
+    charged = [mention.party for mention in mentions if mention.party.capacity != "named"]
+    relief = [n for n, party in enumerate(charged) if party.capacity == "relief_defendant"]
+    if not relief:
+        return "defendant" if charged else "named"
+    accused_since = any(
+        party.insider and party.insider.confidence >= _SURE for party in charged[relief[-1] + 1 :]
+    )
+    convicted = any(
+        party.capacity == "defendant" and party.status and party.status.value == "convicted"
+        for party in charged
+    )
+    return "defendant" if accused_since or convicted else "relief_defendant"

@@ -29,6 +29,13 @@ def test_the_innocent_are_never_shown_as_traders(book, later, status, release, a
     assert found == [(status, release, *[accused] * 5)]
 
 
+def test_a_sanction_falls_when_its_party_is_cleared(book):
+    penalties = [("penalty", [ANN], 100), ("penalty", [CARL], 30)]
+    book.tell(1, ANN, CARL, docket=DOCKET, sanctions=penalties)
+    book.tell(2, {"name": ANN, "status": "cleared"}, docket=DOCKET)
+    assert book.rows("SELECT amount_usd FROM sanctions") == [(30,)]
+
+
 def test_a_misread_date_does_not_outrank_a_higher_number(book):
     book.tell(1, {"name": ANN, "status": "judgment"}, docket=DOCKET, date="2015-01-01")
     book.tell(2, {"name": ANN, "status": "cleared"}, docket=DOCKET, date="2012-01-01")
