@@ -23,16 +23,14 @@ class Item(NamedTuple):
 
 def load_firms(store: Store) -> dict[str, str]:
     """Each stock's firm, named after its first ticker, so that share classes go together."""
-    rows = store.connection.execute(
-        """
-        SELECT series.ticker, min(coalesce(other.ticker, series.ticker)) FROM series
-        LEFT JOIN company_tickers own USING (ticker)
-        LEFT JOIN company_tickers other ON other.company_id = own.company_id
-            AND other.ticker IN (SELECT ticker FROM series)
-        WHERE series.ticker NOT LIKE '^%' GROUP BY 1 ORDER BY 1
-        """
-    )
-    return dict(rows)
+    firms = {t: t for t in store.column("SELECT ticker FROM series") if not t.startswith("^")}
+    first: dict[str, str] = {}
+    for ticker, company in store.connection.execute(
+        "SELECT ticker, company_id FROM company_tickers ORDER BY ticker, company_id"
+    ):
+        if ticker in firms:
+            firms[ticker] = min(firms[ticker], first.setdefault(company, firms[ticker]))
+    return firms
 
 
 def load_items(store: Store, firms: dict[str, str]) -> dict[str, list[Item]]:

@@ -17,6 +17,7 @@ from tippee.analysis.detection.signals import read_signals
 from tippee.analysis.detection.stocks import Stocks
 from tippee.kb.progress import progress
 from tippee.kb.records import MARKET_INDEX
+from tippee.kb.schema import TABLES
 from tippee.kb.store import Row, Store
 
 # A stock's last days stay open to news that is listed late and reactions that are not yet in.
@@ -50,15 +51,9 @@ def scan(
                     if news := [item for item in items.get(ticker, ()) if item.date >= start]:
                         eves = measure_eves(bars, stocks.index, signals, news)
                         scores = _score(detector.model, eves, features[eves.days], firm)
-                    for table, column, rows in (
-                        ("alerts", "last_date", alerts),
-                        ("announcement_scores", "date", scores),
-                    ):
-                        earlier = f"SELECT * FROM {table} WHERE ticker = ? AND {column} < ?"
-                        new = [row | {"ticker": ticker, "run_id": run_id} for row in rows]
-                        store.replace(
-                            table, store.query(earlier, [ticker, start]) + new, ticker=ticker
-                        )
+                    own = {"ticker": ticker, "run_id": run_id}
+                    _replace_since(store, "alerts", "last_date", start, own, alerts)
+                    _replace_since(store, "announcement_scores", "date", start, own, scores)
                     store.upsert("scanned_series", [marks[ticker]])
             advance(len(batch))
     with store.transaction():
@@ -66,6 +61,18 @@ def scan(
             for table in ("alerts", "announcement_scores", "scanned_series"):
                 store.delete(table, ticker=ticker)
     return len(since)
+
+
+def _replace_since(
+    store: Store, table: str, column: str, since: str, own: Row, rows: list[Row]
+) -> None:
+    """Make one ticker's rows from a day on exactly `rows`."""
+    key = ", ".join(TABLES[table].key)
+    stale = f"SELECT {key} FROM {table} WHERE ticker = ? AND {column} >= ?"
+    for old in store.query(stale, [own["ticker"], since]):
+        store.delete(table, **old)
+    if rows:
+        store.upsert(table, [row | own for row in rows])
 
 
 def _plan(

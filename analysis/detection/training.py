@@ -24,6 +24,7 @@ _STRETCH_DAYS = 128
 _STRETCHES_A_STEP = 32
 _EPOCHS = 3
 _MAX_STEPS = 3000
+_REGRESSION_ROWS = 1_000_000
 
 
 def train_forecaster(tapes: Sequence[Tape], seed: int = 0) -> tuple[Forecaster, dict[str, Any]]:
@@ -34,7 +35,7 @@ def train_forecaster(tapes: Sequence[Tape], seed: int = 0) -> tuple[Forecaster, 
     counted = targets[..., 1] > 0
     rows, shifts = inputs[counted], targets[counted, 0]
     har, linear = _regress(rows[:, :HAR_INPUTS], shifts), _regress(rows, shifts)
-    miss = float(np.std(rows @ linear[:-1] + linear[-1] - shifts))
+    miss = float(np.std(rows @ linear[:-1].astype(np.float32) - shifts))
     forecaster = _fit(inputs, targets, linear, miss, seed)
     facts = {"tickers": len(tapes), "trained_until": str(last_trained), "trained_days": len(rows)}
     return forecaster, facts | _judge(forecaster, har, linear, tapes, last_trained)
@@ -53,6 +54,8 @@ def _stretches(tapes: Sequence[Tape], until: np.datetime64) -> tuple[Singles, Si
 
 def _regress(inputs: Singles, targets: Singles) -> Floats:
     """Least-squares slopes, then the intercept."""
+    every = 1 + len(inputs) // _REGRESSION_ROWS
+    inputs, targets = inputs[::every], targets[::every]
     design = np.column_stack([inputs, np.ones(len(inputs))])
     return np.asarray(np.linalg.lstsq(design.T @ design, design.T @ targets, rcond=1e-9)[0])
 

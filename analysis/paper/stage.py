@@ -48,6 +48,7 @@ def detect_as_published(
                 store.upsert_tuples("paper_hits", rows)
             table.update((hit.pattern, hit.method) for hit in hits)
             by_ticker[ticker] = len(hits)
+        note = "Clean firms get such hits too: `tippee evaluate` measures what they are worth."
         return {
             "tickers": len(by_ticker),
             "too_short": too_short,
@@ -58,6 +59,7 @@ def detect_as_published(
                 name: {method: table[p, m] for m, method in enumerate(METHODS, 1)}
                 for p, name in enumerate(names)
             },
+            "note": note if patterns else "No prosecuted event has bars, so there are no patterns.",
         }
 
     settings = {"tickers": named, "threshold": threshold, "seed": seed}
