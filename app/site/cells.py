@@ -45,7 +45,7 @@ def cell(base: Base, table: str | None, row: Any, column: str, value: Any) -> An
     if isinstance(value, dict) and (target := _REFERENCES.get((table or "", column))):
         if target in _BORROWED_NAMES:
             return _borrowed(base, target, value["value"])
-        return _LINK.format(base.row(target, value["value"]), _short(str(value["label"])))
+        return _link(base, target, value["value"], str(value["label"]))
     if isinstance(value, int | float) and column.endswith("_usd"):
         return Markup('<span title="{}">{}</span>').format(value, wording.money(value))
     if isinstance(value, float) and len(repr(value)) > 8:
@@ -58,7 +58,7 @@ def cell(base: Base, table: str | None, row: Any, column: str, value: Any) -> An
         return _LINK.format(base.row(_IDS[column], value), value)
     for key, target in _NAMES.get(column, ()):
         if key in row.keys() and isinstance(row[key], str):  # noqa: SIM118
-            return _LINK.format(base.row(target, row[key]), _short(value))
+            return _link(base, target, row[key], value)
     if table and len(value) > _LONGEST_TEXT and column != "url":
         return Markup("<details><summary>{}</summary>{}</details>").format(
             _short(value), _short(value, _LONGEST_UNFOLDED)
@@ -66,6 +66,11 @@ def cell(base: Base, table: str | None, row: Any, column: str, value: Any) -> An
     if len(value) > _LONGEST_LINE and column != "url":
         return _short(value, _LONGEST_UNFOLDED)
     return None
+
+
+def _link(base: Base, table: str, key: str, name: str) -> Markup:
+    shown = wording.caption(name, _LONGEST_LINE) if table == "cases" else _short(name)
+    return _LINK.format(base.row(table, key), shown)
 
 
 async def _borrowed(base: Base, table: str, key: str) -> Markup:

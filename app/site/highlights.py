@@ -84,7 +84,9 @@ def _colour(span: Mapping[str, Any]) -> str:
         return "date"
     if span["field"].endswith("_usd") or span["subject_table"] == "sanctions":
         return "money"
-    return {"parties": "who", "tips": "tip"}.get(span["subject_table"], "news")
+    if span["field"] == "tipper" or span["subject_table"] == "tips":
+        return "tip"
+    return {"parties": "who", "events": "news"}.get(span["subject_table"], "court")
 
 
 def _described(span: Mapping[str, Any]) -> str:

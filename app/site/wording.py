@@ -14,17 +14,17 @@ _COMMISSION = re.compile(
     re.IGNORECASE,
 )
 _INITIALISMS = frozenset(("SEC", "LLC", "LLP", "LP", "II", "III", "IV", "AG", "CEO", "CFO"))
-_SMALL_WORDS = frozenset(("AND", "ET", "AL", "OF", "THE", "IN", "FOR", "AS"))
+_SMALL_WORDS = frozenset(("AND", "ET", "AL", "OF", "THE", "IN", "FOR", "AS", "TO", "ON", "WITH"))
 
 # A status's label, and what it does and does not mean.
 STATUSES = {
-    "named": ("Named, not charged", "A release names them and reports no charge."),
+    "named": ("Named, not charged", "No release reports a charge against them in this case."),
     "alleged": ("Alleged", "Accused. No release here reports an outcome."),
     "settled": ("Settled", "Settled, as a rule without admitting or denying the allegations."),
     "judgment": ("Judgment", "A court entered judgment against them."),
     "convicted": ("Convicted", "Convicted, or pleaded guilty. An appeal may not be reported."),
     "dismissed": ("Dismissed", "The claims against them were dismissed."),
-    "cleared": ("Cleared", "They were acquitted or found not liable."),
+    "cleared": ("Cleared", "Acquitted, or found not liable."),
     "relief": ("Relief defendant", "Not accused of wrongdoing; said only to hold proceeds."),
 }
 ACCUSED = ("alleged", "settled", "judgment", "convicted")
@@ -95,17 +95,13 @@ def series(names: Sequence[str], most: int, others: str) -> str:
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
-def headline(title: str) -> str:
-    """Old releases' titles hold the whole letterhead, of which the last line is the headline."""
-    return title.strip().rpartition("\n")[2]
-
-
-def caption(name: str) -> str:
-    """A case's name, with the Commission abbreviated and without shouting."""
-    short = _COMMISSION.sub("SEC v. ", headline(name))
-    if sum(map(str.isupper, short)) <= 2 * sum(map(str.islower, short)) + len("SEC LLC"):
-        return short
-    return re.sub(r"\b[A-Z]{2,}\b", lambda word: _quiet(word[0]), short)
+def caption(name: str, longest: int = 260) -> str:
+    """A case's name or a release's title, with the Commission abbreviated and without shouting."""
+    # Old releases' titles hold the whole letterhead, of which the last line is the headline.
+    text = _COMMISSION.sub("SEC v. ", name.strip().rpartition("\n")[2])
+    if sum(map(str.isupper, text)) > 2 * sum(map(str.islower, text)) + len("SEC LLC"):
+        text = re.sub(r"\b[A-Z]{2,}\b", lambda word: _quiet(word[0]), text)
+    return f"{text[:longest].rsplit(' ', 1)[0].rstrip(',;')}…" if text[longest:] else text
 
 
 def _quiet(word: str) -> str:
@@ -122,7 +118,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "change": lambda share: _NOTHING if share is None else f"{share:+.1%}".replace("-", "−"),
     "counted": counted,
     "day": day,
-    "headline": headline,
     "money": money,
     "news_kind": lambda kind: _KINDS.get(kind or "unknown") or kind.capitalize(),
     "percent": percent,

@@ -5,12 +5,13 @@ from tippee.kb.schema.declare import View
 
 # A view's column: its name, its SQL and its description.
 _Selected = tuple[str, str, str]
+_QUALIFIERS = ("_basis", "_precision", "_job", "_employer", "_gain_usd")
 _DESCRIPTIONS = {(t.name, c.name): c.description for t in TABLES for c in t.columns}
 
 
 def _view(name: str, description: str, source: str, *columns: _Selected) -> View:
-    # Long ids go last, so that a reader meets the names first.
-    ordered = sorted(columns, key=lambda c: c[0].endswith("_id") and c[0] != "case_id")
+    # A reader meets names and dates first, then what qualifies them, and ids last.
+    ordered = sorted(columns, key=lambda c: (c[0].endswith("_id"), c[0].endswith(_QUALIFIERS)))
     selected = ",\n  ".join(f'{sql} AS "{column}"' for column, sql, _ in ordered)
     described = {column: text for column, _, text in ordered}
     return View(name, description, f"SELECT\n  {selected}\nFROM {source}", described)
@@ -137,9 +138,7 @@ VIEWS = (
         "events\nJOIN cases ON cases.id = events.case_id"
         "\nJOIN companies AS issuer ON issuer.id = events.company_id",
         ("event_id", "events.id", "The event."),
-        *_copied("events", "case_id"),
-        _CASE_NAME,
-        *_copied("events", "company_id"),
+        *_copied("events", "case_id", "company_id"),
         ("company", "issuer.name", "That company's name."),
         ("cik", "issuer.cik", "Its Central Index Key at the SEC."),
         *_copied("events", "ticker", "ticker_basis", "kind"),
@@ -151,6 +150,7 @@ VIEWS = (
             _days("events.first_trade", "events.announced"),
             "Calendar days from the first trade to the news, where both days are known.",
         ),
+        _CASE_NAME,
         *_CASE_DATE,
         (
             "days_trade_to_case",
@@ -168,10 +168,10 @@ VIEWS = (
         f"tips\nJOIN cases ON cases.id = tips.case_id{_joined('tipper')}{_joined('tippee')}",
         ("tip_id", "tips.id", "The tip."),
         *_copied("tips", "case_id"),
-        _CASE_NAME,
         *_side("tipper"),
         *_side("tippee"),
         *_copied("tips", "relation"),
+        _CASE_NAME,
         _CASE_COMPANIES,
         *_CASE_DATE,
         _CASE_GAIN,

@@ -64,6 +64,7 @@ def test_information_flows_from_left_to_right():
         ("day", [None], "–"),
         ("caption", ["U.S. Securities and Exchange Commission v. ZNW"], "SEC v. ZNW"),
         ("caption", ["SEC V. A. O'MARLOW AND MCPELL LLC"], "SEC v. A. O'Marlow and McPell LLC"),
+        ("caption", ["Release No. 1\nSEC Charges Pell, Quill", 20], "SEC Charges Pell…"),
         ("rough_money", [999_999], "$999,999"),
         ("rough_money", [1_254_000], "$1.25 million"),
         ("rough_money", [999_999_999], "$1 billion"),

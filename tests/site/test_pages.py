@@ -97,7 +97,7 @@ def test_their_own_pages_list_no_gain_news_or_alert(get, person):
 
 def test_a_company_whose_stock_was_traded_is_not_accused(get):
     page = parsed(get("/book/companies/cik-1"))
-    assert "The company itself is not accused." in texts(page, ".lede")[0]
+    assert "The company itself is not accused in it." in texts(page, ".lede")[0]
     assert "Cara Voss" not in page.text()
 
 

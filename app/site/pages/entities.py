@@ -5,10 +5,12 @@ from typing import Any
 
 from tippee.app.site.bases import Snapshot
 from tippee.app.site.pages.lists import with_companies, with_parties
+from tippee.app.site.wording import is_accused
 from tippee.kb.store import Row
 
 _ALERTS_SHOWN = 10
 _DAYS_BEFORE_NEWS = 30
+_EVENTS = "SELECT * FROM event_details WHERE {} = ? ORDER BY announced IS NULL, announced"
 _PARTS = (
     "SELECT party_details.*, year FROM party_details JOIN cases ON cases.id = case_id"
     " WHERE {} = ? ORDER BY year DESC"
@@ -18,17 +20,19 @@ _PARTS = (
 def person(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
     found = snapshot.one("SELECT * FROM people WHERE id = ?", arguments["key"])
     key = {"id": found["id"]}
-    # News is listed only for someone who is alleged to have had a part in it.
-    events = snapshot.query(
-        "SELECT * FROM event_details WHERE case_id IN"
-        " (SELECT case_id FROM parties WHERE person_id = :id AND insider)"
-        " ORDER BY announced IS NULL, announced",
-        key,
-    )
+    parts = snapshot.query(_PARTS.format("person_id"), [found["id"]])
+    # News is listed only for someone who is accused of having had a part in it.
+    events = [
+        event
+        for part in parts
+        if part["insider"] and is_accused(part)
+        for event in snapshot.query(_EVENTS.format("case_id"), [part["case_id"]])
+    ]
+    spellings = json.loads(found["spellings"])
     return {
         "person": found,
-        "spellings": [name for name in json.loads(found["spellings"]) if name != found["name"]],
-        "parts": snapshot.query(_PARTS.format("person_id"), [found["id"]]),
+        "spellings": [name for name in spellings if " " in name and name != found["name"]],
+        "parts": parts,
         "tips": snapshot.query(
             "SELECT * FROM tip_details WHERE tipper_id = :id OR tippee_id = :id"
             " ORDER BY tipper_id = :id, tipper, tippee",
@@ -56,6 +60,9 @@ def company(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         " AND origin = 'listing'"
         " AND peak_date BETWEEN coalesce(valid_from, '') AND coalesce(valid_to, '9')"
     )
+    insiders = rows(
+        f"SELECT * FROM party_details WHERE insider AND case_id IN ({its_cases}) ORDER BY name"
+    )
     names = rows("SELECT name FROM company_names WHERE company_id = ?")
     return {
         "company": found,
@@ -69,12 +76,8 @@ def company(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         "cases": with_parties(
             snapshot, rows(f"SELECT * FROM cases WHERE id IN ({its_cases}) ORDER BY first_date")
         ),
-        "events": rows(
-            "SELECT * FROM event_details WHERE company_id = ? ORDER BY announced IS NULL, announced"
-        ),
-        "insiders": rows(
-            f"SELECT * FROM party_details WHERE insider AND case_id IN ({its_cases}) ORDER BY name"
-        ),
+        "events": rows(_EVENTS.format("company_id")),
+        "insiders": list(filter(is_accused, insiders)),
         "alerts": rows(f"SELECT alerts.* {its_alerts} ORDER BY score DESC LIMIT {_ALERTS_SHOWN}"),
         "alert_count": rows(f"SELECT count(*) AS n {its_alerts}")[0]["n"],
     }

@@ -90,7 +90,8 @@ def _companies(snapshot: Snapshot, given: dict[str, str]) -> list[dict[str, Any]
 
 def _releases(snapshot: Snapshot, given: dict[str, str]) -> list[dict[str, Any]]:
     columns = (
-        "number, releases.title, coalesce(classifications.date, releases.date) AS date, case_id"
+        "number, releases.title, case_id, date_basis,"
+        " coalesce(classifications.date, releases.date) AS date"
     )
     classified = "LEFT JOIN classifications ON classifications.release = number"
     numbered = snapshot.query(
