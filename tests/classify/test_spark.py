@@ -1,0 +1,147 @@
+"""Spark against the local engine, with executors in processes of their own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tracemalloc
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tippee.kb.errors import TippeeError
+from tippee.kb.records import Release
+from tippee.kb.releases import load_releases, store_releases
+from tippee.nlp.explain import explain
+from tippee.nlp.explain.engine import LocalEngine
+from tippee.nlp.read import read_releases
+from tippee.nlp.spark import read_on_spark, session
+from tippee.nlp.spark.engine import SparkEngine
+from tippee.nlp.spark.shipping import ship
+
+CLUSTER = "local-cluster[2,1,1024]"
+
+
+@pytest.fixture(scope="module")
+def pyspark():
+    if not shutil.which("java"):
+        pytest.skip("needs Java")
+    module = pytest.importorskip("pyspark", reason="needs the spark extra")
+    with pytest.MonkeyPatch.context() as patch:
+        # Java's optimising compiler costs more than these short jobs gain from it.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+        yield module
+
+
+@pytest.fixture(scope="class")
+def cluster(pyspark, tmp_path_factory):
+    # The executors leave their files in Spark's home, so it is given a temporary one.
+    home = tmp_path_factory.mktemp("spark")
+    for name in ("bin", "jars", "python", "RELEASE"):
+        (home / name).symlink_to(Path(pyspark.__file__).parent / name)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_HOME", str(home))
+        with session.spark_session(CLUSTER) as started:
+            yield started
+
+
+@pytest.fixture(params=["invented", "real"])
+def releases(request, store):
+    chosen = request.getfixturevalue(request.param)
+    store_releases(store, chosen[:: 1 if request.param == "invented" else 15])
+    return list(load_releases(store))
+
+
+def top_terms(store):
+    sql = "SELECT variant, term FROM term_rankings WHERE rank <= 50"
+    return set(store.connection.execute(sql))
+
+
+class TestOnACluster:
+    def test_records_equal_the_local_ones(self, cluster, store, releases):
+        local = list(read_releases(releases))
+        assert any(reading.parties for reading in local)
+        assert list(read_on_spark(store, [r.number for r in releases], CLUSTER)) == local
+
+    def test_tfidf_agrees_to_rounding(self, cluster, store, releases):
+        local, spread = LocalEngine().corpus(store), SparkEngine(cluster).corpus(store)
+        assert spread.labels == local.labels
+        assert spread.terms.tolist() == local.terms.tolist()
+        np.testing.assert_allclose(spread.tfidf.toarray(), local.tfidf.toarray(), rtol=1e-6)
+
+    def test_top_terms_agree_as_well_as_two_local_seeds(self, cluster, store, releases):
+        explain(store, seed=1)
+        other_seed = top_terms(store)
+        explain(store)
+        local = top_terms(store)
+        summary = explain(store, CLUSTER)
+        assert (summary["engine"], summary["up_to_date"]) == (CLUSTER, False)
+        assert len(top_terms(store) & local) >= len(other_seed & local) > 50
+        assert explain(store)["up_to_date"]
+
+    @pytest.mark.parametrize("texts", [[], ["insider", "", "fraud"]])
+    def test_too_little_to_rank(self, cluster, store, texts):
+        store_releases(store, [Release(str(i), text) for i, text in enumerate(texts)])
+        summary = explain(store, CLUSTER)
+        assert (summary["releases"], summary["terms"]) == (len(texts), 0)
+
+    def test_the_driver_holds_one_release_at_a_time(self, cluster, store, invented):
+        store_releases(store, [replace(r, text=r.text * 50) for r in invented])
+        tracemalloc.start()
+        batches = ship(cluster.sparkContext, load_releases(store))
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert peak < batches[-1].end / 10
+
+    def test_work_runs_outside_the_drivers_java(self, cluster):
+        context = cluster.sparkContext
+        folders = context.range(2).map(lambda _: os.getcwd()).collect()  # noqa: PTH109
+        assert all(context.applicationId in folder for folder in folders)
+
+    def test_executors_with_other_models_are_refused(self, cluster, filled, monkeypatch):
+        monkeypatch.setattr(session, "model_version", lambda: "retrained")
+        with pytest.raises(TippeeError, match="with models retrained there too"):
+            explain(filled, CLUSTER)
+
+    def test_a_failure_on_an_executor_is_one_line(self, cluster):
+        with pytest.raises(TippeeError) as raised, session.spark_session(CLUSTER) as joined:
+            joined.sparkContext.range(1).map(lambda _: int("many")).collect()
+        assert str(raised.value) == "Spark failed: invalid literal for int() with base 10: 'many'."
+
+
+def test_the_command_prints_no_log(pyspark, filled):
+    filled.close()
+    command = [sys.executable, "-m", "tippee.app", "-q", "explain", filled.path, "--json"]
+    done = subprocess.run([*command, "--spark", "local[1]"], capture_output=True, text=True)
+    assert done.stderr == ""
+    assert json.loads(done.stdout)["engine"] == "local[1]"
+
+
+def test_a_python_without_tippee_is_named_as_the_cause(pyspark, filled, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYSPARK_PYTHON", str(tmp_path / "python"))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with pytest.raises(TippeeError, match=r"executors lack Tippee.* Its log is \S+$"):
+        explain(filled, "local[1]")
+    assert next(tmp_path.glob("tippee-spark-*.log")).stat().st_size
+
+
+@pytest.mark.parametrize(
+    ("absent", "advice"), [("java", "Java 17 or 21"), ("pyspark", "pip install")]
+)
+def test_one_line_says_what_to_install(tippee, filled, tmp_path, monkeypatch, absent, advice):
+    filled.close()
+    if absent == "java":
+        monkeypatch.setenv("PATH", str(tmp_path))
+        monkeypatch.delenv("JAVA_HOME", raising=False)
+    else:
+        monkeypatch.setitem(sys.modules, "pyspark", None)
+    result = tippee("explain", filled.path, "--spark", "local[2]", fails=True)
+    (line,) = result.stderr.splitlines()
+    assert advice in line
+
+
+def test_nothing_to_read_starts_no_spark(store):
+    assert list(read_on_spark(store, [], "not even a master")) == []
