@@ -27,10 +27,10 @@ _STEPS = {
 _EVENTS = """
     SELECT 'case' AS source, id AS event_id, case_id, ticker, coalesce(kind, 'unknown') AS kind,
         announced, announced_basis,
-        CASE WHEN length(first_trade) = 10 THEN first_trade END AS first_trade
+        CASE WHEN length(first_trade) = 10 THEN first_trade END AS first_trade, same_as
     FROM events
     UNION ALL
-    SELECT 'import', NULL, NULL, ticker, 'unknown', date, 'stated', NULL FROM prosecutions
+    SELECT 'import', NULL, NULL, ticker, 'unknown', date, 'stated', NULL, NULL FROM prosecutions
     ORDER BY source, event_id, ticker, announced
 """
 _COLUMNS = (
@@ -92,6 +92,8 @@ def match_prosecutions(store: Store, tolerance: int = TOLERANCE_DAYS) -> Matches
     ):
         listed[ticker].append(_Announcement(date, kind))
     rows = [event | _match(event, listed[event["ticker"]], calendar, tolerance) for event in events]
+    # News that a second case repeats is not a second miss.
+    rows = [row for row in rows if row["status"] == "matched" or not row["same_as"]]
     return Matches(pd.DataFrame(rows, columns=list(_COLUMNS), dtype=object))
 
 

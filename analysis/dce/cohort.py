@@ -13,6 +13,8 @@ from tippee.kb.store import Store
 # A year with less than this share of a well-listed year's announcements is listed only in part.
 _MIN_SHARE_LISTED = 1 / 3
 _MIN_SHARE_SEEN = 0.7
+# With this many prosecutions a year, a year without any is a gap in the list.
+_NEVER_EMPTY_BY_CHANCE = 20
 # No real list of announcements is prosecuted this often: such a list was chosen by its outcome.
 _MAX_PROSECUTED = 0.5
 # The same news, as two sources date it.
@@ -87,12 +89,11 @@ def unmatched_events(cohort: Cohort, matches: Matches) -> tuple[int, str]:
     if not count + undated:
         return 0, "Every prosecuted event of these years was matched."
     return count, (
-        f"{count:,} prosecuted events of these years match no announcement, and {undated:,} more"
-        " have no date. Those about firms outside the list do not bear on its rates. If all"
-        f" {count + undated:,} belong to rows counted as unprosecuted, the prosecution and"
-        f" detection rates are {1 + (count + undated) / cohort.prosecuted:.2f} times as high as"
-        " shown and the crimes per prosecution as many times fewer; the crime rate changes little"
-        " if they were missed at random."
+        f"Prosecuted events that match no announcement: {count:,} of these years and {undated:,}"
+        " without a date. Those about news outside the list do not bear on its rates. If all are"
+        " about rows counted as unprosecuted, the prosecution rate is"
+        f" {1 + (count + undated) / cohort.prosecuted:.2f} times as high as shown, and the crime"
+        " and detection rates are understated, each by up to that factor."
     )
 
 
@@ -139,6 +140,9 @@ def _keep_covered_years(cohort: Cohort, matches: Matches, record: Record) -> Non
     if len(imported) > len(matched) / 2:
         span = range(int(imported.min()[:4]), int(imported.max()[:4]) + 1)
         cohort.leave_out_years(years - set(span), "beyond the imported prosecutions")
+        if len(imported) >= _NEVER_EMPTY_BY_CHANCE * len(span):
+            silent = years - set(imported.str[:4].astype(int))
+            cohort.leave_out_years(silent, "which the imported prosecutions skip")
         return
     cohort.leave_out_years(
         (year for year in years if record.share_seen(year) < _MIN_SHARE_SEEN),

@@ -34,6 +34,8 @@ class Equation:
     # The table's columns behind each term.
     sources: list[frozenset[str]]
     design: Floats
+    # The mean products of the design's rows.
+    gram: Floats
     centres: Floats
     scales: Floats
     # Terms that repeat others, exactly or nearly. The exact ones are not among `terms`.
@@ -99,7 +101,8 @@ def build_equation(name: str, formula: str, table: pd.DataFrame) -> Equation:
             )
         design = np.array([matrix[term].to_numpy(float) for term in terms])
     centres, scales = _standardise(design, terms, table.index)
-    kept, collinear = _independent_rows(design)
+    gram = design @ design.T / len(table)
+    kept, collinear = _independent_rows(gram)
     sources = {
         position: _term_variables(term)
         for term, positions in matrix.model_spec.term_indices.items()
@@ -111,17 +114,12 @@ def build_equation(name: str, formula: str, table: pd.DataFrame) -> Equation:
         [terms[row] for row in kept],
         [sources[row] for row in kept],
         design if len(kept) == len(design) else design[kept],
+        gram[np.ix_(kept, kept)],
         centres[kept],
         scales[kept],
         [terms[row] for row in collinear],
         matrix.model_spec,
     )
-
-
-def unexplained_share(gram: Floats, row: int, by: list[int]) -> float:
-    """The share of a standardised term's variance that other terms leave unexplained."""
-    overlap = gram[by, row]
-    return float(gram[row, row] - overlap @ np.linalg.solve(gram[np.ix_(by, by)], overlap))
 
 
 def _standardise(design: Floats, terms: list[str], rows: pd.Index) -> tuple[Floats, Floats]:
@@ -141,11 +139,11 @@ def _standardise(design: Floats, terms: list[str], rows: pd.Index) -> tuple[Floa
     return centres, scales
 
 
-def _independent_rows(design: Floats) -> tuple[list[int], list[int]]:
-    gram = design @ design.T / design.shape[1]
+def _independent_rows(gram: Floats) -> tuple[list[int], list[int]]:
     kept, collinear = [0], []
-    for row in range(1, len(design)):
-        share = unexplained_share(gram, row, kept)
+    for row in range(1, len(gram)):
+        overlap = gram[kept, row]
+        share = gram[row, row] - overlap @ np.linalg.solve(gram[np.ix_(kept, kept)], overlap)
         if share < _COLLINEAR:
             collinear.append(row)
         if share >= _REDUNDANT:

@@ -7,8 +7,9 @@ import numpy as np
 from scipy import special
 
 from tippee.analysis.dce.bivariate import correlation
-from tippee.analysis.dce.equation import Equation, unexplained_share
-from tippee.analysis.dce.likelihood import EVENTS, Sample
+from tippee.analysis.dce.equation import Equation
+from tippee.analysis.dce.likelihood import EVENTS, Derivatives, Sample
+from tippee.analysis.dce.links import Floats
 from tippee.analysis.dce.newton import Peak, maximise
 from tippee.analysis.dce.rates import percent
 from tippee.analysis.dce.search import find_peaks, thinned
@@ -52,16 +53,12 @@ def own_terms(equations: Sequence[Equation]) -> tuple[list[int], list[int]]:
     """For each equation, the terms that say something that the other's variables do not."""
 
     def own(equation: Equation, other: Equation) -> list[int]:
-        # A large table's first rows could be unlike the rest, so take them evenly.
-        stride = 1 + equation.design.shape[1] // 200_000
-        both = np.vstack([other.design[:, ::stride], equation.design[:, ::stride]])
-        gram, theirs = both @ both.T / both.shape[1], list(range(len(other.terms)))
-        gram += 1e-12 * np.eye(len(gram))
+        cross = other.design @ equation.design.T / equation.design.shape[1]
+        explained = (cross * np.linalg.solve(other.gram, cross)).sum(axis=0)
         return [
             row
             for row, sources in enumerate(equation.sources)
-            if sources - other.variables
-            and unexplained_share(gram, len(theirs) + row, theirs) > _DISTINCT
+            if sources - other.variables and 1 - explained[row] > _DISTINCT
         ]
 
     return own(equations[0], equations[1]), own(equations[1], equations[0])
@@ -141,13 +138,20 @@ def _validity(
     sample: Sample, peak: Peak, uncertainty: Uncertainty, own: tuple[list[int], list[int]]
 ) -> float:
     """The p-value of the restriction that each equation's `own` terms stay out of the other."""
-    crime, detection = sample.designs[:2]
-    relaxed = sample.with_designs(
-        np.vstack([crime, *(detection[row] for row in own[1])]),
-        np.vstack([detection, *(crime[row] for row in own[0])]),
-    )
+
+    def relaxed(parameters: Floats) -> Derivatives:
+        # Block by block, to spare a large table a second copy of its designs.
+        parts = []
+        for block in sample.blocks:
+            crime, detection = block.designs[:2]
+            wider = np.vstack([crime, detection[own[1]]]), np.vstack([detection, crime[own[0]]])
+            parts.append(block.with_designs(*wider).log_likelihood(parameters))
+        return Derivatives._make(map(sum, zip(*parts, strict=True)))
+
     added = [sample.slices[0].stop] * len(own[1]) + [sample.slices[1].stop] * len(own[0])
-    best = maximise(relaxed.log_likelihood, np.insert(peak.parameters, added, 0), tolerance=0.5)
+    significant_gain = special.chdtri(len(added), _SIGNIFICANT) / 2
+    tolerance = significant_gain if sample.nearly_quadratic else 0.5
+    best = maximise(relaxed, np.insert(peak.parameters, added, 0), tolerance)
     return uncertainty.ratio_p_value(best.value - peak.value, len(added))
 
 

@@ -16,7 +16,7 @@ Event = Literal["crime", "detection", "prosecution"]
 EVENTS: tuple[Event, ...] = ("crime", "detection", "prosecution")
 
 # Rows are summed in blocks whose working arrays stay in the processor's cache.
-_BLOCK_ROWS = 8000
+_BLOCK_ROWS = 16_000
 # Keeps the odds of an unprosecuted row, and their square, finite.
 _ALMOST_CERTAIN = -1e-100
 _ALMOST_IMPOSSIBLE = -700
@@ -67,6 +67,11 @@ class Sample:
     def prosecution_rate(self) -> float:
         return float(self.weights[self.prosecuted].sum()) / self.total_weight
 
+    @property
+    def nearly_quadratic(self) -> bool:
+        """Whether there are so many prosecutions that a Newton step can be taken at its word."""
+        return min(len(self.prosecuted), len(self) - len(self.prosecuted)) > 10_000
+
     def take(self, rows: NDArray[np.intp], times: Floats | float = 1.0) -> "Sample":
         """Some of the rows, each counted a number of times."""
         designs = tuple(design.take(rows, axis=1) for design in self.designs)
@@ -96,14 +101,11 @@ class Sample:
 
     def probabilities(self, parameters: Floats) -> Floats:
         """Each row's probability of each of EVENTS."""
-
-        def logs(block: Sample) -> list[Floats]:
-            crime, detection = (block.log_probability(e, parameters).value for e in EVENTS[:2])
-            if len(self.designs) > 2:
-                return [crime, detection, block.log_probability("prosecution", parameters).value]
-            return [crime, detection, crime + detection]
-
-        return np.hstack([np.exp(logs(block)) for block in self._blocks])
+        crime, detection = (self.log_probability(side, parameters).value for side in EVENTS[:2])
+        both = crime + detection
+        if len(self.designs) > 2:
+            both = self.log_probability("prosecution", parameters).value
+        return np.exp([crime, detection, both])
 
     def log_likelihood(self, parameters: Floats) -> Derivatives:
         return self._sum("prosecution", parameters, _log_likelihood)
@@ -121,7 +123,7 @@ class Sample:
         return np.vstack([x * (slope * terms.first[i]) for i, x in enumerate(self.designs)])
 
     @cached_property
-    def _blocks(self) -> list["Sample"]:
+    def blocks(self) -> list["Sample"]:
         spans = (slice(start, start + _BLOCK_ROWS) for start in range(0, len(self), _BLOCK_ROWS))
         return [
             Sample(
@@ -137,7 +139,7 @@ class Sample:
         """Sum a function of the event's log probability over the rows, by the chain rule."""
         size, where = len(parameters), self.slices
         total, gradient, hessian = 0.0, np.zeros(size), np.zeros((size, size))
-        for block in self._blocks:
+        for block in self.blocks:
             value, first, second = block.log_probability(event, parameters)
             subtotal, slope, curvature = summand(block, value)
             total += subtotal

@@ -29,6 +29,8 @@ _TOLERANCE = 2e-3
 # Further than this from its peak, a path may have followed a ridge that is no longer the highest.
 _FAR = 0.75
 _FRESH_STARTS = 3
+# A profile this narrow is a parabola, to within a hundredth of its width.
+_PARABOLIC = 0.025
 
 
 class Point(NamedTuple):
@@ -63,6 +65,8 @@ class Profile:
         """Paths down and up from the outermost of the peaks within `drop` of the first."""
         floor = peaks[0].value - drop
         tops = sorted(self._tops(peaks, floor), key=lambda point: point.position)
+        if len(tops) == 1 and tops[0].spread * np.sqrt(drop) < _PARABOLIC:
+            return _parabola(tops[0], -1, drop), _parabola(tops[0], 1, drop)
         return self._walk(tops[0], -1, floor), self._walk(tops[-1], 1, floor)
 
     def curve(self, peaks: Sequence[Peak], drop: float) -> tuple[Floats, Floats]:
@@ -92,7 +96,7 @@ class Profile:
         """Step away from a peak until the profile falls below `floor` or the rate runs out."""
         path = [top]
         depth = top.value - floor
-        step = min(1.1 * top.spread * np.sqrt(2 * depth + 0.1), _LONGEST_STEP)
+        step = min(1.2 * top.spread * np.sqrt(2 * depth + 0.1), _LONGEST_STEP)
         for _ in range(_MAX_STEPS):
             last = path[-1]
             if last.value < floor or way * last.position >= way * _EDGES[way]:
@@ -148,10 +152,8 @@ class Profile:
 
 def rates_at(sample: Sample, parameters: Floats) -> dict[str, float]:
     """RATES, and crimes per prosecution, at these parameters."""
-    crime, detection, prosecution = (
-        float(chances @ sample.weights) / sample.total_weight
-        for chances in sample.probabilities(parameters)
-    )
+    totals = sum(block.probabilities(parameters) @ block.weights for block in sample.blocks)
+    crime, detection, prosecution = (np.asarray(totals) / sample.total_weight).tolist()
     return {
         "crime_rate": crime,
         "detection_rate": detection,
@@ -168,6 +170,15 @@ def crossing(path: Sequence[Point], floor: float, limit: float) -> float:
     below = max(int(np.argmax(values < floor)), 1)
     pair = [below, below - 1]
     return float(special.expit(np.interp(floor, values[pair], positions[pair])))
+
+
+def _parabola(top: Point, way: int, drop: float) -> list[Point]:
+    gap = way * top.spread * np.sqrt(3 * drop)
+    slope = -gap / top.spread**2
+    return [
+        top,
+        top._replace(position=top.position + gap, value=top.value - 1.5 * drop, slope=slope),
+    ]
 
 
 def _between(start: Point, end: Point) -> tuple[Floats, Floats]:

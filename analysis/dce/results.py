@@ -235,7 +235,9 @@ class DCEResults:
         return crossing(down, self.peak.value - drop, 0), crossing(up, self.peak.value - drop, 1)
 
     def _drop(self, profile: Profile) -> float:
-        return self.uncertainty.allowed_drop(profile.log_odds(self.peak.parameters).gradient)
+        return self.uncertainty.allowed_drop(
+            lambda: profile.log_odds(self.peak.parameters).gradient
+        )
 
     def _tested(self, values: Floats, gradients: Floats) -> pd.DataFrame:
         errors = np.array([self.uncertainty.standard_error(gradient) for gradient in gradients])

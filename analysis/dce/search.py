@@ -17,18 +17,21 @@ _SPLITS = (0.5, 0.25, 0.75, 0.05, 0.95)
 _EXPLORED_ROWS = (4000, 12000)
 # A peak this far below the best on the explored rows is no rival on all of them.
 _HOPELESS = 25
-_ROUGH = 1e-4
+# Tolerances of the climb: while a last unchecked step is exact enough, and where it is not.
+_ROUGH, _FINE = 1e-2, 1e-9
 
 
 def find_peaks(sample: Sample, starts: int = STARTS) -> list[Peak]:
     """The distinct peaks that the starts lead to, highest first."""
     explored = thinned(sample)
     rough = distinct(
-        maximise(explored.log_likelihood, start, _ROUGH)
+        maximise(explored.log_likelihood, start, _ROUGH / 10)
         for start in islice(starting_points(explored), starts)
     )
     return distinct(
-        maximise(sample.log_likelihood, peak.parameters)
+        maximise(
+            sample.log_likelihood, peak.parameters, _ROUGH if sample.nearly_quadratic else _FINE
+        )
         for peak in rough
         if peak.value >= rough[0].value - _HOPELESS
     )

@@ -1,5 +1,7 @@
 """Covariances, and how far weights and clusters inflate a likelihood ratio."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
@@ -45,12 +47,14 @@ class Uncertainty:
         """Of a function of the parameters with this gradient."""
         return float(np.sqrt(max(gradient @ self.covariance @ gradient, 0)))
 
-    def allowed_drop(self, gradient: Floats) -> float:
+    def allowed_drop(self, gradient: Callable[[], Floats]) -> float:
         """How far the profile of a function with this gradient may fall within its interval.
 
         This is Rao and Scott's first-order correction, never allowed to narrow the interval.
         """
-        direction = self._inverse @ gradient
+        if self._actual is self._assumed:
+            return self.critical_value**2 / 2
+        direction = self._inverse @ gradient()
         assumed = direction @ self._assumed @ direction
         inflation = direction @ self._actual @ direction / assumed if assumed > 0 else 1
         return max(float(inflation), 1) * self.critical_value**2 / 2
