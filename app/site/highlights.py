@@ -93,4 +93,4 @@ def _described(span: Mapping[str, Any]) -> str:
     name = _FIELD_NAMES.get(span["field"], span["field"].replace("_", " "))
     value = f": {span['value']}" if span["value"] not in (None, "1", "True") else ""
     sure = span["confidence"]
-    return name.capitalize() + value + (f" ({wording.percent(sure)} confident)" if sure else "")
+    return name.capitalize() + value + (f" ({wording.percent(sure, 0)} confident)" if sure else "")

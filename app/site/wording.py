@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from markupsafe import Markup, escape
+
 _DATE = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d))?)?")
 _NOTHING = "–"
 _COMMISSION = re.compile(
@@ -79,10 +81,11 @@ def day(date: str | None) -> str:
     return "\N{NO-BREAK SPACE}".join(filter(None, written))
 
 
-def percent(share: float | None) -> str:
+def percent(share: float | None, decimals: int = 1) -> str:
+    """Under 1%, with two significant digits."""
     if share is None:
         return _NOTHING
-    return f"{share:.0%}" if abs(share) >= 0.1 or not share else f"{share * 100:.2g}%"
+    return f"{share * 100:.2g}%" if 1e-6 < share < 0.01 else f"{share:.{decimals}%}"
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -101,7 +104,12 @@ def caption(name: str, longest: int = 260) -> str:
     text = _COMMISSION.sub("SEC v. ", name.strip().rpartition("\n")[2])
     if sum(map(str.isupper, text)) > 2 * sum(map(str.islower, text)) + len("SEC LLC"):
         text = re.sub(r"\b[A-Z]{2,}\b", lambda word: _quiet(word[0]), text)
-    return f"{text[:longest].rsplit(' ', 1)[0].rstrip(',;')}…" if text[longest:] else text
+    return f"{text[:longest].rsplit(' ', 1)[0].rstrip(',;.')}…" if text[longest:] else text
+
+
+def with_code(text: str) -> Markup:
+    """A message whose `commands` are set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _quiet(word: str) -> str:
@@ -130,4 +138,5 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "status_label": lambda status: STATUSES.get(status, (status, ""))[0],
     "status_meaning": lambda status: STATUSES.get(status, (status, ""))[1],
     "thousands": "{:,}".format,
+    "with_code": with_code,
 }

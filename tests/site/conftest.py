@@ -11,6 +11,7 @@ import pytest
 import uvicorn
 from datasette.app import Datasette
 
+from tippee.analysis.detection import METHODS
 from tippee.app.site import server
 from tippee.kb.bars import Bars, store_bars
 from tippee.kb.listings import store_listings
@@ -147,6 +148,13 @@ def write_findings(store):
     estimate = {"id": "merger-default", "kind": "merger", "variant": "default"}
     estimate |= {"status": "not estimable", "headline": "Too few prosecutions match."}
     store.upsert("estimates", [run | estimate | {"announcements": 9, "prosecuted": 1}])
+    estimate |= {"id": "earnings-default", "kind": "earnings", "status": "identified"}
+    estimate |= {"crime_rate": 0.2, "crime_rate_low": 0.15, "crime_rate_high": 0.3}
+    estimate |= {"headline": "The crime rate is 20%.", "notes": MARKUP}
+    store.upsert("estimates", [run | estimate | {"announcements": 900, "prosecuted": 60}])
+    measured = run | {"comparison": "matched", "cases": 9, "controls": 90}
+    measured |= {"auc": 0.7, "auc_low": 0.6, "auc_high": 0.8}
+    store.upsert("evaluations", [measured | {"method": method} for method in METHODS])
     counts = run | {"variant": "masked", "insider_releases": 3, "other_releases": 1}
     store.upsert("term_rankings", [counts | {"rank": 1, "term": "tipped", "importance": 1}])
     question = {"term": "tipped", "min_count": 1, "yes_node": 1, "no_node": 2}

@@ -3,6 +3,7 @@ import re
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from tippee.app.site.charts import CHARTS
 from tippee.app.site.questions import QUESTIONS
 from tippee.app.site.routes import PAGES
 from tippee.kb.schema import TABLES, VIEWS
@@ -73,7 +74,10 @@ def test_home_says_what_the_base_holds_and_lacks(get):
     page = parsed(get("/"))
     assert texts(page, ".figures dd") == ["2", "6", "2", "3", "1", "522"]
     assert "Releases are missing or few for 2017–2018." in texts(page, ".notes li")
-    assert texts(page, ".finding .big") == ["Not estimable"]
+    assert texts(page, ".finding .big") == [
+        "20.0% estimated to follow insider trading",
+        "Not estimable",
+    ]
 
 
 def test_those_who_are_not_accused_do_not_look_it(get):
@@ -196,9 +200,8 @@ def test_search_finds_tickers_numbers_and_people(get, typed, link):
         "/book/-/charts/none.svg",
         "/book/-/charts/event.svg?key=marked",
         "/book/-/charts/event.svg?key=zenwick&size=huge",
-        "/book/-/charts/alert.svg?key=none",
         "/book/-/charts/rates.svg?key=merger-default",
-        "/book/-/charts/evaluation.svg",
+        *(f"/book/-/charts/{name}.svg?key=none" for name in CHARTS if name != "evaluation"),
     ],
 )
 def test_what_is_missing_is_not_found_without_a_traceback(get, path, capsys):
@@ -214,6 +217,14 @@ def test_a_chart_marks_the_three_dates_and_is_sent_once(get):
     for label in ("Learned: May 2015", "First alleged trade: 2 Jun 2015", "Announced: 15 Jun 2015"):
         assert label in chart.text
     assert get(path, headers={"If-None-Match": chart.headers["etag"]}).status_code == 304
+
+
+def test_the_findings_show_their_ranges_and_charts(get):
+    assert "20.0% 15.0% to 30.0%" in texts(parsed(get("/book/-/estimate")), ".figures dd")
+    evaluation = parsed(get("/book/-/evaluation"))
+    assert texts(evaluation, "tbody td")[:2] == ["0.70", "0.60–0.80"]
+    assert "AUC" in get(evaluation.css_first(".chart img").attributes["src"]).text
+    assert '"tipped"? Yes →' in texts(parsed(get("/book/releases/LR-1")), ".words span")
 
 
 def test_pages_and_charts_follow_a_build_that_is_writing(visitor, own_copy):

@@ -39,12 +39,15 @@ def alert(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
 
 
 def evaluation(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
-    rows = snapshot.query("SELECT * FROM evaluations ORDER BY auc DESC")
+    stored = snapshot.query("SELECT * FROM evaluations")
+    rows = [row for method in METHODS for row in stored if row["method"] == method]
     return {"rows": rows, "comparisons": COMPARISONS, "methods": METHODS}
 
 
 def estimate(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
-    estimates = snapshot.query(f"{ESTIMATES} ORDER BY variant != 'default', variant, kind DESC")
+    estimates = snapshot.query(
+        f"{ESTIMATES} ORDER BY variant != 'default', variant, prosecuted DESC"
+    )
     for row in estimates:
         row["funnel"] = snapshot.query(
             "SELECT step, remaining FROM estimate_funnel WHERE estimate_id = :id ORDER BY position",

@@ -6,7 +6,7 @@ from typing import Any
 from tippee.app.site.bases import Snapshot, count_rows
 from tippee.app.site.pages.findings import ESTIMATES
 from tippee.app.site.pages.lists import with_companies, with_parties
-from tippee.app.site.wording import counted, day, percent
+from tippee.app.site.wording import counted, day
 
 _LARGEST_GAINS = "SELECT * FROM cases WHERE gain_usd > 0 ORDER BY gain_usd DESC LIMIT 6"
 _LATEST_ALERTS = "SELECT * FROM alerts ORDER BY peak_date DESC, score DESC LIMIT 6"
@@ -25,7 +25,9 @@ def home(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         "kinds": _shares(snapshot, "kind", "events WHERE same_as IS NULL"),
         "relations": _shares(snapshot, "relation", "tips"),
         "gains": with_parties(snapshot, snapshot.query(_LARGEST_GAINS)),
-        "estimates": snapshot.query(f"{ESTIMATES} WHERE variant = 'default' ORDER BY kind DESC"),
+        "estimates": snapshot.query(
+            f"{ESTIMATES} WHERE variant = 'default' ORDER BY prosecuted DESC"
+        ),
         "alerts": with_companies(snapshot, snapshot.query(_LATEST_ALERTS)),
     }
 
@@ -65,14 +67,14 @@ def _lacks(snapshot: Snapshot, counts: dict[str, int], years: list[dict[str, Any
     inferred = "SELECT count(*) FROM classifications WHERE case_id > '' AND date_basis = 'inferred'"
     if undated := snapshot.value(inferred):
         lacks.append(f"The date of {counted(undated, 'release')} in the cases is only inferred.")
-    if counts["events"]:
-        shares = snapshot.one(
-            "SELECT avg(announced_precision IS 'day') AS dated, avg(ticker IS NOT NULL) AS linked,"
-            " avg(has_bars IS 1) AS charted FROM events"
-        )
+    without = snapshot.one(
+        "SELECT avg(announced_precision IS NOT 'day') AS day, avg(ticker IS NULL) AS ticker,"
+        " avg(has_bars IS NOT 1) AS prices FROM events"
+    )
+    if without["prices"]:
         lacks.append(
-            f"Of the events, {percent(shares['dated'])} have an exact day,"
-            f" {percent(shares['linked'])} a ticker and {percent(shares['charted'])} prices."
+            "Of the events, {day:.0%} have no exact day, {ticker:.0%} no ticker"
+            " and {prices:.0%} no prices.".format_map(without)
         )
     if last := snapshot.value("SELECT max(last_date) FROM series"):
         lacks.append(f"Prices cover {counted(counts['series'], 'ticker')} and end on {day(last)}.")
