@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tippee.kb.reading import Fact
 from tippee.nlp.chooser import load_chooser
 from tippee.nlp.document import Document
+from tippee.nlp.lexicon import word_set
 from tippee.nlp.money import Amount
 from tippee.nlp.wording import Row, Wording, wording_of
 
@@ -13,6 +14,9 @@ THRESHOLD = 0.3
 _MAX_AMOUNTS = 300
 _MAX_VALUES = 14
 _ROUNDING = 0.04
+_MONEY_CUES = word_set(
+    "gain reap avoid loss disgorge penalty interest pay equal price merger earnings"
+)
 
 
 @dataclass(frozen=True)
@@ -56,22 +60,31 @@ def describe_amounts(wording: Wording) -> list[Row]:
     for amount in amounts_of(wording):
         place = wording.at(amount.start)
         # In "profits of $5 and $7", the words around the list describe each amount in it.
-        first = last = place
-        while wording.terms[first - 1] in (",", "and") and wording.terms[first - 2] in (
-            "<usd>",
-            ",",
-        ):
-            first -= 2 if wording.terms[first - 2] == "<usd>" else 1
-        while wording.terms[last + 1] in (",", "and") and wording.terms[last + 2] in (
-            "<usd>",
-            "and",
-        ):
-            last += 2 if wording.terms[last + 2] == "<usd>" else 1
+        first, last = wording.run_around(place, {"<usd>"}, {",", "and", "approximately"})
         row = wording.context(first, last)
         row[f"digits={len(str(int(amount.usd)))}"] = 1
+        before, after = wording.cues_around(first, last)
+        # Only the words up to the next amount on each side are about this one.
+        left, right = (
+            _own_cues(wording, edge, found) for edge, found in ((first, before), (last, after))
+        )
+        row |= {f"own left={cue}": 1 for cue in left} | {f"own right={cue}": 1 for cue in right}
+        row[f"own={left[:1]} {right[:1]}"] = row[f"own left={left[:2]}"] = row[
+            f"own right={right[:2]}"
+        ] = 1
         row["in a list"] = first != last
         rows.append(row)
     return rows
+
+
+def _own_cues(wording: Wording, edge: int, places: list[int]) -> list[str]:
+    cues = [
+        wording.cues[i]
+        for i in places
+        if wording.cues[i] in _MONEY_CUES
+        and "<usd>" not in wording.terms[min(i, edge) + 1 : max(i, edge)]
+    ]
+    return list(dict.fromkeys(cues))
 
 
 def find_totals(wording: Wording, scores: list[float]) -> list[Total]:

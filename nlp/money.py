@@ -12,8 +12,9 @@ _SCALES = {
     "billion": 1e9,
     "bn": 1e9,
 }
-_NUMBER_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_WORDS = {word: float(n) for n, word in enumerate(_NUMBER_WORDS, 1)} | {
+_COUNTING = "one two three four five six seven eight nine ten eleven twelve"
+NUMBER_WORDS = {word: n for n, word in enumerate(_COUNTING.split(), 1)}
+_WORDS = NUMBER_WORDS | {
     "a": 1.0,
     "half a": 0.5,
     "a half": 0.5,

@@ -1,11 +1,12 @@
 """A document as a row of terms in which each name, date and amount is one anonymous term."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Set
 from functools import lru_cache
 
-from tippee.nlp.cues import cue_of
+from tippee.nlp.cues import find_cues
 from tippee.nlp.document import Document
-from tippee.nlp.lexicon import load_lexicon
+from tippee.nlp.lexicon import load_lexicon, word_set
 from tippee.nlp.names import Name, parse_name
 
 Row = dict[str, float]
@@ -14,7 +15,12 @@ Row = dict[str, float]
 _SKIPPED = frozenset(["the", "a", "an", '"', "'", "'s", "s", "-", "its", "their", "common"])
 _EDGE = "|"
 _PADDING = 3
-_CUE_REACH = 30
+_LINKS = word_set(
+    "| of in on by about with at to for from between that as be while when plus concerning "
+    "regarding involving <day> <month> <year> <usd>"
+)
+_QUALIFIERS = frozenset(["", "about", "illegal"])
+_CUE_REACH = 40
 _BAG_REACH = 6
 
 
@@ -37,9 +43,20 @@ class Wording:
             self.sentences += [sentence.index] * (_PADDING + len(kept))
             self.bounds.append((first, len(self.terms)))
         self.terms += [_EDGE] * (_PADDING + 1)
-        self.cues = list(map(cue_of, self.terms))
+        self.cues = find_cues(self.terms)
         self.classes = [cue or term for cue, term in zip(self.cues, self.terms, strict=True)]
         self._cued = [i for i, cue in enumerate(self.cues) if cue]
+        # The gist keeps only cues and the words that link them, so it reaches across asides.
+        self._gist: list[str] = []
+        self._gist_places: list[int] = []
+        previous = ""
+        for i, word in enumerate(self.classes):
+            if (self.cues[i] not in _QUALIFIERS or self.terms[i] in _LINKS) and (
+                word != previous or word == _EDGE
+            ):
+                self._gist.append(word)
+                self._gist_places.append(i)
+                previous = word
 
     def at(self, offset: int) -> int:
         """The term that holds the character, or the last one before it."""
@@ -48,6 +65,20 @@ class Wording:
     def cued(self, first: int, stop: int) -> list[int]:
         """The terms from `first` up to `stop` that have a cue."""
         return self._cued[bisect_left(self._cued, first) : bisect_left(self._cued, stop)]
+
+    def run_around(self, place: int, members: Set[str], joiners: Set[str]) -> tuple[int, int]:
+        """The first and last term of the list or range in which a term stands."""
+        ends = []
+        for step in (-1, 1):
+            end, i = place, place + step
+            while abs(i - place) < _CUE_REACH and abs(i - end) <= _PADDING:
+                if self.terms[i] in members and abs(i - end) > 1:
+                    end = i
+                elif self.terms[i] not in joiners:
+                    break
+                i += step
+            ends.append(end)
+        return ends[0], ends[1]
 
     def cues_around(self, first: int, last: int) -> tuple[list[int], list[int]]:
         """The cued terms on each side within the sentence, nearest first."""
@@ -60,7 +91,17 @@ class Wording:
         c, b, a = self.classes[first - 3 : first]
         x, y, z = self.classes[last + 1 : last + 4]
         before, after = self.terms[first - 1], self.terms[last + 1]
+        i, j = bisect_left(self._gist_places, first), bisect_right(self._gist_places, last)
+        r, q, p = self._gist[i - 3 : i]
+        u, v, w = self._gist[j : j + 3]
         return [
+            f"gist before={p}",
+            f"gist before={q} {p}",
+            f"gist before={r} {q} {p}",
+            f"gist after={u}",
+            f"gist after={u} {v}",
+            f"gist after={u} {v} {w}",
+            f"gist between={p} {u}",
             f"before={before}",
             f"before={self.terms[first - 2]} {before}",
             f"before~={b} {a}",

@@ -1,8 +1,9 @@
 """Which of a document's names are companies whose securities were traded."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import islice
+from math import log
 
 from tippee.nlp.document import Document
 from tippee.nlp.lexicon import load_lexicon
@@ -12,6 +13,8 @@ from tippee.nlp.wording import Row, Wording, name_shape
 THRESHOLD = 0.4
 _MAX_COMPANIES = 60
 _MAX_MENTIONS = 25
+_NAMES = frozenset(["<firm>", "<name>", "<person>"])
+_LIST_JOINERS = frozenset([",", ";", "and"])
 _TICKER = re.compile(
     r"""\.?(?:'?s)?,?(?:[ ]\([^()]{1,40}\),?)?[ ]
     (?:\((?:[^():]{1,40}[;,][ ]|"[^"]{1,40}"[ ]or[ ])?(?i:NYSE|Nasdaq|AMEX|OTC|TSX)[A-Za-z ]{0,22}:[ ]?
@@ -32,65 +35,80 @@ class Candidate:
 
 def find_candidates(wording: Wording) -> list[Candidate]:
     return [
-        Candidate(name, sorted({wording.at(mention.start) for mention in name.mentions}))
+        Candidate(
+            name, sorted({wording.at(mention.start) for mention in name.mentions[:_MAX_MENTIONS]})
+        )
         for name in wording.document.names
     ]
 
 
-def describe_names(wording: Wording, candidates: list[Candidate]) -> list[Row]:
-    """Each name by its form and by the words around its mentions."""
-    return [_describe(wording, candidate) for candidate in candidates]
-
-
-def _describe(wording: Wording, candidate: Candidate) -> Row:
-    name, places = candidate.name, candidate.places[:_MAX_MENTIONS]
-    parts, lexicon = parse_name(name.text), load_lexicon()
-    shape = name_shape(name)
-    features: list[str] = []
-    for place in places:
-        features += wording.neighbours(place, place)
-        before, after = wording.cues_around(place, place)
-        features += [f"left {wording.cues[i]}" for i in before[:2] if place - i < 7]
-        features += [f"right {wording.cues[i]}" for i in after[:2] if i - place < 7]
-    row: Row = dict(Counter(features))
-    row["shape=" + (shape if shape[0] == "<" else "ordinary")] = 1
-    row["legal form"] = parts.has_legal_form
-    row["given name"] = parts.core[0] in lexicon.given_names
-    row["words"] = len(parts.core)
-    row["ordinary last word"] = parts.core[-1] in lexicon.ordinary
-    row["capitals"] = name.text.isupper()
-    row["mentions"] = len(candidate.places)
-    row["defined"] = name.defined_as is not None
-    row["in heading"] = wording.document.sentences[name.mentions[0].sentence].is_heading
-    return row
-
-
-def compare_names(wording: Wording, candidates: list[Candidate], scores: list[float]) -> list[Row]:
-    """Each name against its rivals, given how each scored alone."""
-    best = sorted(scores, reverse=True)
-    score_at = {p: s for c, s in zip(candidates, scores, strict=True) for p in c.places}
-    most = max(
-        (len(c.places) for c, s in zip(candidates, scores, strict=True) if s > 0.1), default=1
-    )
+def describe_mentions(wording: Wording, candidates: list[Candidate]) -> list[Row]:
+    """A row for each place of each candidate, in order, from the words around it."""
     rows = []
-    for candidate, score in zip(candidates, scores, strict=True):
-        rival = best[0] if score < best[0] else max(best[1:2], default=0)
-        row = {
-            "score": score,
-            "rival": rival,
-            "lead": score - rival,
-            "share": score / sum(best),
-            "all scores": sum(best),
-            "mentions": len(candidate.places),
-            "share of mentions": len(candidate.places) / most,
-            "legal form": candidate.name.has_legal_form,
-            "listed with": max(
-                (score_at.get(i, 0) for p in candidate.places for i in _listed_with(wording, p)),
-                default=0,
-            ),
-        }
-        rows.append(row)
+    for candidate in candidates:
+        shape = f"shape={_shape(candidate.name)}"
+        for place in candidate.places:
+            first, last = wording.run_around(place, _NAMES, _LIST_JOINERS)
+            row = dict.fromkeys(wording.neighbours(first, last), 1.0)
+            before, after = wording.cues_around(first, last)
+            for i in before[:4]:
+                row["left " + wording.cues[i]] = 0.5
+            for i in after[:3]:
+                row["right " + wording.cues[i]] = 0.5
+            row[shape] = 1
+            row["listed"] = first != last
+            rows.append(row)
     return rows
+
+
+def describe_names(
+    wording: Wording, candidates: list[Candidate], rows: list[Row], scores: list[float]
+) -> list[Row]:
+    """Each name by its form, by what its mentions scored, and against its rivals."""
+    lexicon, sentences = load_lexicon(), wording.document.sentences
+    remaining, mention_rows = iter(scores), iter(rows)
+    own = [list(islice(remaining, len(candidate.places))) for candidate in candidates]
+    peaks = [max(found) for found in own]
+    sums = [sum(found) for found in own]
+    top_peaks, top_sums = ([*sorted(found, reverse=True), 0, 0] for found in (peaks, sums))
+    peak_at = {p: peak for c, peak in zip(candidates, peaks, strict=True) for p in c.places}
+    described = []
+    for candidate, found, peak, total in zip(candidates, own, peaks, sums, strict=True):
+        name, places = candidate.name, candidate.places
+        parts = parse_name(name.text)
+        row: Row = {}
+        for mention_row in islice(mention_rows, len(places)):
+            row |= mention_row
+        row |= {
+            "peak": peak,
+            "peak odds": log((peak + 1e-3) / (1.001 - peak)),
+            "sum": total,
+            "mean": total / len(found),
+            "lowest": min(found),
+            "first": found[0],
+            "rival peak": top_peaks[peak == top_peaks[0]],
+            "lead": peak - top_peaks[peak == top_peaks[0]],
+            "share": total / (total + top_sums[total == top_sums[0]] + 0.01),
+            "mentions": len(places),
+            "position": places[0] / len(wording.terms),
+            "listed with": max(
+                (peak_at.get(i, 0) for p in places for i in _listed_with(wording, p)), default=0
+            ),
+            "legal form": parts.has_legal_form,
+            "given name": parts.core[0] in lexicon.given_names,
+            "words": len(parts.core),
+            "ordinary last word": parts.core[-1] in lexicon.ordinary,
+            "capitals": name.text.isupper(),
+            "defined": name.defined_as is not None,
+            "in heading": sentences[name.mentions[0].sentence].is_heading,
+        }
+        described.append(row)
+    return described
+
+
+def _shape(name: Name) -> str:
+    shape = name_shape(name)
+    return shape if shape[0] == "<" else "ordinary"
 
 
 def choose_companies(candidates: list[Candidate], chances: list[float]) -> list[Candidate]:

@@ -32,19 +32,25 @@ def describe_kinds(
                 counts[cue, "beside alone"] += sentence not in rivals
             if sentence in own or sentence not in rivals:
                 words.add(terms[i])
-                counts[cue, "as news"] += not {"announce", "secret", "learn"}.isdisjoint(
+                counts[cue, "as news"] += not {"announce", "news", "secret", "learn"}.isdisjoint(
                     cues[max(i - 8, 0) : i + 5]
                 )
             j = bisect_left(company.places, i)
             distance = min(abs(p - i) for p in company.places[max(j - 1, 0) : j + 1])
             if distance < nearest[cue] or cue not in shown:
                 nearest[cue], shown[cue] = min(distance, _FAR), wording.starts[i]
-        elif cue in ("secret", "announce", "future") and sentences[i] in own:
-            words.update(terms[i + 1 : i + 6])
+        elif (
+            cue in ("secret", "announce", "news", "future", "price", "trade", "avoid")
+            and sentences[i] in own
+        ):
+            words.update(
+                terms[i : i + (9 if cue in ("secret", "announce", "news", "future") else 1)]
+            )
     rows = []
     for kind in KINDS:
         row: Row = {f"{kind}={word}": 0.5 for word in sorted(words)}
         row[kind] = 1
+        row["tender rule"] = kind == "merger" and "14e-3" in wording.document.text
         row["company"] = company.confidence
         row["companies"] = len(companies)
         for where in ("anywhere", "beside", "beside alone", "as news"):

@@ -1,32 +1,29 @@
 """The points in time that a story mentions: dates, and phrases such as "the next day"."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from dataclasses import dataclass
 
 import numpy as np
 
-from tippee.nlp.wording import Row, Wording
+from tippee.nlp.lexicon import word_set
+from tippee.nlp.money import NUMBER_WORDS
+from tippee.nlp.wording import Wording
 
-_COUNTS = {
-    word: n
-    for n, word in enumerate(
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 1
-    )
-}
-_UNIT = re.compile(r"(?:days?|weeks?|morning|evening|afternoon|night|hours?|minutes|month)\Z")
+_MAX_MOMENTS = 400
+_UNITS = word_set("day days week weeks month morning evening afternoon night hour hours minutes")
 _RELATIVE = re.compile(
     rf"""\b(?:
       (?P<pointer>next|following|previous|prior|preceding|same|that)[ ]
-      | (?P<count>{"|".join(_COUNTS)}|[0-9]{{1,2}}|a|the)[ ]
+      | (?P<count>{"|".join(NUMBER_WORDS)}|[0-9]{{1,2}}|a)[ ]
     )?(?P<business>(?:trading|business)[ ])?
-    (?P<unit>day|week|morning|evening|afternoon|night|hour|minute|month)(?P<plural>s)?\b
+    (?P<unit>day|week|month|morning|evening|afternoon|night|hour|minute)(?P<plural>s)?\b
     (?:[ ](?:immediately[ ])?
       (?P<direction>before|prior|preceding|ahead|leading|earlier|after|following|later|of)\b
     )?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_BACKWARD = ("previous", "prior", "preceding", "before", "ahead", "leading", "earlier")
+_BACKWARD = word_set("previous prior preceding before ahead leading earlier")
 _ANCHOR_REACH = 12
 
 
@@ -39,125 +36,106 @@ class Moment:
     end: int
     first: int
     last: int
-    # How the value came about: "stated", "no year", or the way in which it was worked out.
-    form: str
+    # "stated", or how it was worked out: by a "step" from the last date, as the "gloss" of a
+    # date beside it, or as an "offset" from a date or from the "news".
+    form: str = "stated"
+    # Of one worked out: "back", "on", "same" or "vague".
+    shift: str = ""
 
 
 def find_moments(wording: Wording) -> list[Moment]:
     """In order of appearance."""
-    document = wording.document
-    stated = []
-    for found in document.dates:
-        if value := found.iso:
-            place = wording.at(found.start)
-            form = "stated" if found.year_stated else "no year"
-            stated.append(Moment(value, found.start, found.end, place, place, form))
-    days = [m for m in stated if len(m.value) == 10 and not _is_procedural(wording, m)]
-    worked_out = []
-    for i, term in enumerate(wording.terms):
-        if term in _UNITS and days:
-            start = wording.starts[i]
-            for match in _RELATIVE.finditer(document.text, max(start - 20, 0), start + 32):
-                if match.start("unit") == start and (moment := _work_out(wording, match, days)):
-                    worked_out.append(moment)
-                    if moment.form.startswith("step") and len(moment.value) == 10:
-                        days.insert(bisect_left(days, moment.start, key=lambda m: m.start), moment)
-    return sorted(stated + worked_out, key=lambda moment: moment.start)
+    moments = [
+        Moment(value, date.start, date.end, wording.at(date.start), wording.at(date.start))
+        for date in wording.document.dates[:_MAX_MOMENTS]
+        if (value := date.iso)
+    ]
+    days = [m for m in moments if len(m.value) == 10 and not _is_procedural(wording, m)]
+    units = [i for i, term in enumerate(wording.terms) if term in _UNITS] if days else []
+    for start in (wording.starts[i] for i in units[:_MAX_MOMENTS]):
+        for match in _RELATIVE.finditer(wording.document.text, max(start - 20, 0), start + 34):
+            if match.start("unit") == start and (moment := _work_out(wording, match, days)):
+                moments.append(moment)
+                if moment.form == "step" and moment.shift == "on":
+                    insort(days, moment, key=_start)
+    return sorted(moments, key=_start)
 
 
-_UNITS = frozenset(
-    ["day", "days", "week", "weeks", "morning", "evening", "afternoon", "night", "hour", "hours", "minutes", "month"]
-)
+def _start(moment: Moment) -> int:
+    return moment.start
 
 
 def _is_procedural(wording: Wording, moment: Moment) -> bool:
-    """Whether a date is that of the release, a filing or a ruling, and so no anchor."""
+    """Whether a date is that of the release, a filing or a ruling, and so anchors nothing."""
     before, after = wording.cues_around(moment.first, moment.last)
     heading = wording.document.sentences[wording.sentences[moment.first]].is_heading
-    near = [wording.cues[i] for i in before[:1] or after[:1]]
-    return heading or near == ["court"]
+    beside = [i for i in before[:1] if moment.first - i < 4] or after[:1]
+    return heading or any(wording.cues[i] == "court" for i in beside)
 
 
 def _work_out(wording: Wording, match: re.Match[str], days: list[Moment]) -> Moment | None:
-    pointer, count, unit, direction = (
-        (match[part] or "").lower() for part in ("pointer", "count", "unit", "direction")
-    )
-    if not (pointer or direction):
-        return None
+    pointer, direction = ((match[part] or "").lower() for part in ("pointer", "direction"))
     first, last = (
-        wording.at(match.start("pointer" if pointer else "unit")),
+        wording.at(match.start() + 2 * (match["count"] in ("a", "A"))),
         wording.at(match.end() - 1),
     )
-    first = min(first, wording.at(match.start()) + (count in ("a", "the")))
-    place = bisect_left(days, match.start(), key=lambda moment: moment.start)
-    earlier, later = (
-        days[max(place - _ANCHOR_REACH, 0) : place],
-        days[place : place + _ANCHOR_REACH],
-    )
-    sign = -1 if (pointer or direction) in _BACKWARD else 1
-    number = _COUNTS.get(count) or (int(count) if count.isdigit() else 1)
-    same_day = pointer in ("same", "that") or direction == "of" or unit in ("hour", "minute")
-    vague = unit == "month" or (unit == "week" and count in ("", "the"))
-    vague |= bool(match["plural"]) and unit in ("day", "week") and number == 1
-    shift = 0 if same_day and pointer not in ("next", "following") else sign * number
-    shift *= 7 if unit == "week" else 1
-
-    if pointer or direction in ("later", "earlier"):
-        form, anchor = "step", earlier[-1] if earlier else None
-    elif earlier and first - earlier[-1].last <= 3 and "<" not in wording.terms[first - 1][:1] * 0:
-        # "On May 3, the day before the announcement" dates the announcement.
-        form, anchor, shift = "gloss", earlier[-1], -shift
-    elif later and later[0].first - last < 12 and _together(wording, later[0].first, last):
-        form, anchor = "offset", later[0]
-    else:
-        form, anchor = (
-            "offset from news",
-            _announcement(wording, earlier, later) if sign < 0 else None,
-        )
-        anchor = anchor or (earlier[-1] if earlier else None)
-    if anchor is None:
+    is_step = bool(pointer) or direction in ("later", "earlier")
+    # "The next day, May 4" and "the morning of May 4" state their own date.
+    dated = (is_step or direction == "of") and "<day>" in wording.terms[last + 1 : last + 4]
+    if dated or not (pointer or direction):
         return None
-    value = _shifted(anchor.value, shift, bool(match["business"]))
-    if vague:
-        value = (
-            anchor.value[:7]
-            if unit != "month" or not shift
-            else _shifted(anchor.value[:8] + "15", 30 * shift, False)[:7]
+    place = bisect_left(days, match.start(), key=_start)
+    earlier = days[max(place - _ANCHOR_REACH, 0) : place][::-1]
+    later = days[place : place + _ANCHOR_REACH]
+    distance = _distance(match, pointer, direction)
+
+    def beside(moments: list[Moment], reach: int) -> bool:
+        return bool(moments) and (
+            min(abs(moments[0].last - first), abs(moments[0].first - last)) <= reach
+            and wording.sentences[moments[0].first] == wording.sentences[first]
         )
-    form += " vague" if vague else " same" if not shift else " back" if shift < 0 else " on"
-    return Moment(value, *match.span(), first, last, form)
+
+    if is_step:
+        form, anchors = "step", earlier
+    elif beside(earlier, 3):
+        # "On May 3, the day before the announcement" dates the announcement.
+        form, anchors, distance = "gloss", earlier, distance and -distance
+    elif beside(later, 12):
+        form, anchors = "offset", later
+    elif _is_news(wording.cues[last : last + 7]):
+        news = [m for m in earlier + later if _is_news(wording.cues[m.first - 3 : m.last + 7])]
+        form, anchors = "news", news
+    else:
+        form, anchors = "loose", earlier
+    if not anchors:
+        return None
+    if distance is None:
+        return Moment(anchors[0].value[:7], *match.span(), first, last, form, "vague")
+    value = _shifted(anchors[0].value, distance, bool(match["business"]))
+    shift = "same" if not distance else "back" if distance < 0 else "on"
+    return Moment(value, *match.span(), first, last, form, shift)
 
 
-def _together(wording: Wording, a: int, b: int) -> bool:
-    return wording.sentences[a] == wording.sentences[b]
+def _is_news(cues: list[str]) -> bool:
+    return "announce" in cues or "news" in cues
 
 
-def _announcement(wording: Wording, earlier: list[Moment], later: list[Moment]) -> Moment | None:
-    """The nearest day that stands by a word of announcing."""
-    for moment in (*reversed(earlier), *later):
-        if "announce" in wording.cues[moment.first - 3 : moment.last + 6]:
-            return moment
-    return None
+def _distance(match: re.Match[str], pointer: str, direction: str) -> int | None:
+    """In days; None for "days later" and the like, which give at best the month."""
+    count, unit = (match["count"] or "").lower(), match["unit"].lower()
+    number = int(count) if count.isdigit() else NUMBER_WORDS.get(count, 1)
+    if unit in ("hour", "minute"):
+        return 0
+    if unit == "month" or (not count and (match["plural"] or unit == "week")):
+        return None
+    if pointer in ("same", "that") or (direction == "of" and not pointer):
+        return 0
+    return (
+        number * (7 if unit == "week" else 1) * (-1 if (pointer or direction) in _BACKWARD else 1)
+    )
 
 
 def _shifted(day: str, days: int, business: bool) -> str:
     if business:
         return str(np.busday_offset(day, days, roll="backward" if days > 0 else "forward"))
-    return str(np.datetime64(day) + days)
-
-
-def describe_moments(wording: Wording, moments: list[Moment]) -> list[Row]:
-    """Each moment by its wording alone."""
-    rows = []
-    for moment in moments:
-        row = wording.context(moment.first, moment.last)
-        row["form=" + moment.form] = 1
-        row[f"precision={len(moment.value)}"] = 1
-        if moment.form not in ("stated", "no year"):
-            kind = moment.form.split()[0]
-            row |= {
-                f"{kind}={key}": v for key, v in row.items() if key.startswith(("left ", "right "))
-            }
-        row["heading"] = wording.document.sentences[wording.sentences[moment.first]].is_heading
-        rows.append(row)
-    return rows
+    return str(np.datetime64(day) + np.timedelta64(days, "D"))

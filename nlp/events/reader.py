@@ -7,14 +7,15 @@ from tippee.kb.reading import Event
 from tippee.nlp.chooser import load_chooser
 from tippee.nlp.document import Document
 from tippee.nlp.events.assembly import assemble_events
+from tippee.nlp.events.clauses import describe_moments
 from tippee.nlp.events.companies import (
     choose_companies,
-    compare_names,
+    describe_mentions,
     describe_names,
     find_candidates,
 )
 from tippee.nlp.events.kinds import describe_kinds
-from tippee.nlp.events.moments import describe_moments, find_moments
+from tippee.nlp.events.moments import find_moments
 from tippee.nlp.events.timeline import ROLES, Timeline
 from tippee.nlp.wording import Row, wording_of
 
@@ -23,9 +24,10 @@ def find_events(document: Document) -> tuple[Event, ...]:
     """One event for each traded company and each piece of news about it."""
     wording = wording_of(document)
     candidates = find_candidates(wording)
-    scores = load_chooser("company_wording").probabilities(describe_names(wording, candidates))
-    chances = load_chooser("company").probabilities(compare_names(wording, candidates, scores))
-    companies = choose_companies(candidates, chances)
+    rows = describe_mentions(wording, candidates)
+    scores = load_chooser("company_wording").probabilities(rows)
+    rows = describe_names(wording, candidates, rows, scores)
+    companies = choose_companies(candidates, load_chooser("company").probabilities(rows))
     if not companies:
         return ()
 

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from datetime import date
 
+from tippee.nlp.events.clauses import DATES, date_range, is_fronted
 from tippee.nlp.events.companies import Candidate
 from tippee.nlp.events.moments import Moment
 from tippee.nlp.events.option import Option
@@ -36,11 +37,12 @@ class Timeline:
         self._by_value: dict[str, list[int]] = defaultdict(list)
         for i, moment in enumerate(moments):
             self._by_value[moment.value].append(i)
+        self._ties = [self._owners(i) for i in range(len(moments))]
         self._latest = max((_day_number(value) for value in self._by_value), default=0)
 
     def options(self, traded: Candidate, role: str) -> list[Option]:
         company = self.companies.index(traded)
-        ties = [self._tie(company, moment) for moment in self.moments]
+        ties = [owners.get(company, 0.08) for owners in self._ties]
         strength = {
             r: {
                 value: max(self.scores[r][i] * ties[i] for i in found)
@@ -66,8 +68,8 @@ class Timeline:
                 "mentions": len(found),
                 "precision": len(value),
                 "companies": len(self.companies),
-                "form=" + moment.form: 1,
-                "worked out": all(self.moments[i].form not in ("stated", "no year") for i in found),
+                f"form={moment.form} {moment.shift}": 1,
+                "worked out": all(self.moments[i].form != "stated" for i in found),
                 "age": self._latest - day,
             }
             for r in ROLES:
@@ -93,16 +95,37 @@ class Timeline:
         i = bisect_left(self._places, moment.first)
         return self._mentions[max(i - 6, 0) : i][::-1], self._mentions[i : i + 6]
 
-    def _tie(self, company: int, moment: Moment) -> float:
-        """How surely a moment belongs to this company and not to another."""
+    def _owners(self, index: int) -> dict[int, float]:
+        """How surely a moment belongs to each company that is named near it."""
         if len(self.companies) == 1:
-            return 1
-        sentences = self.wording.sentences
-        before, after = self._neighbours(moment)
-        beside = [n for p, n in before + after if sentences[p] == sentences[moment.first]]
-        if beside:
-            return 0.1 if company not in beside else 1 if len(set(beside)) == 1 else 0.7
-        return 0.7 if before and before[0][1] == company else 0.2
+            return {0: 1}
+        wording, moment = self.wording, self.moments[index]
+        start, stop = wording.bounds[wording.sentences[moment.first]]
+        first, last = date_range(wording, moment)
+        dates = [
+            i
+            for i in range(max(start, first - 80), min(stop, last + 80))
+            if wording.terms[i] in DATES
+        ]
+        left = self._named(max((i for i in dates if i < first), default=start), first)
+        right = self._named(last, min((i for i in dates if i > last), default=stop))
+        leads = is_fronted(wording, moment) or wording.terms[first - 1] not in ("on", "in")
+        before, _ = self._neighbours(moment)
+        ranked = [
+            *((right, left[::-1]) if leads else (left[::-1], right)),
+            self._named(start, stop),
+            [n for _, n in before[:1]],
+        ]
+        owners: dict[int, float] = {}
+        for named in ranked:
+            weight = 0.3 if owners else 1
+            for n in named:
+                owners.setdefault(n, weight if n == named[0] else 0.7 * weight)
+        return owners
+
+    def _named(self, first: int, stop: int) -> list[int]:
+        found = self._mentions[bisect_left(self._places, first) : bisect_left(self._places, stop)]
+        return [company for _, company in found]
 
     def _attachment(self, company: int, moment: Moment) -> Row:
         sentences = self.wording.sentences

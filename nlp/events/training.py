@@ -8,15 +8,16 @@ from tippee.kb.names import company_key
 from tippee.kb.reading import Event, Fact
 from tippee.nlp.chooser_fitting import Settings, fit_chooser
 from tippee.nlp.events.assembly import assemble_events
+from tippee.nlp.events.clauses import describe_moments
 from tippee.nlp.events.companies import (
     Candidate,
     choose_companies,
-    compare_names,
+    describe_mentions,
     describe_names,
     find_candidates,
 )
 from tippee.nlp.events.kinds import describe_kinds
-from tippee.nlp.events.moments import describe_moments, find_moments
+from tippee.nlp.events.moments import find_moments
 from tippee.nlp.events.timeline import ROLES, Timeline
 from tippee.nlp.examples import Example, Label, case_groups
 from tippee.nlp.gain import amounts_of, choose_gain, describe_amounts, find_totals
@@ -25,6 +26,11 @@ from tippee.nlp.wording import Row, Wording
 _WORDING = Settings(regularisation=0.5, trees=0)
 _CHOICE = Settings(trees=100, tree_features=60)
 _SAME_AMOUNT = 0.02
+_LIKELY = 0.25
+
+# What a label says of a mention: the labelled value that it has, "" if it may be of the same
+# kind all the same (a later trade, a part of the total), or None if it is not.
+Claim = str | float | None
 
 
 def train_events(examples: Sequence[Example], folder: Path) -> None:
@@ -49,9 +55,13 @@ class Trainer:
             [bool(_events_of(label, candidate)) for candidate in candidates]
             for label, candidates in zip(self.labels, found, strict=True)
         ]
-        rows = map(describe_names, self.wordings, found)
-        scores = self._fit("company_wording", _WORDING, rows, truths)
-        rows = map(compare_names, self.wordings, found, scores)
+        mentions = list(map(describe_mentions, self.wordings, found))
+        at_mentions = (
+            [truth for candidate, truth in zip(*pair, strict=True) for _ in candidate.places]
+            for pair in zip(found, truths, strict=True)
+        )
+        scores = self._fit("company_wording", _WORDING, mentions, at_mentions)
+        rows = map(describe_names, self.wordings, found, mentions, scores)
         return list(map(choose_companies, found, self._fit("company", _CHOICE, rows, truths)))
 
     def events(self, companies: list[list[Candidate]]) -> list[tuple[Event, ...]]:
@@ -82,8 +92,8 @@ class Trainer:
 
     def gains(self) -> list[Fact[float] | None]:
         gains = [label["gain_usd"] or 0 for label in self.labels]
-        rows = map(describe_amounts, self.wordings)
-        scores = self._fit("gain_wording", _WORDING, rows, map(_are_gains, self.wordings, gains))
+        rows = list(map(describe_amounts, self.wordings))
+        scores = self._fit_wording("gain", rows, list(map(_gain_claims, self.wordings, gains)))
         totals = list(map(find_totals, self.wordings, scores))
         chances = self._fit(
             "gain",
@@ -105,15 +115,21 @@ class Trainer:
         rows = list(map(describe_moments, self.wordings, moments))
         scores: list[dict[str, list[float]]] = [{} for _ in moments]
         for role in ROLES:
-            truths = (
-                [any(event[role] == moment.value for event in label["events"]) for moment in found]
+            claims = [
+                [_date_claim(label, role, moment.value) for moment in found]
                 for label, found in zip(self.labels, moments, strict=True)
-            )
-            for into, own in zip(
-                scores, self._fit(f"{role}_wording", _WORDING, rows, truths), strict=True
-            ):
+            ]
+            for into, own in zip(scores, self._fit_wording(role, rows, claims), strict=True):
                 into[role] = own
         return list(map(Timeline, self.wordings, companies, moments, scores))
+
+    def _fit_wording(
+        self, field: str, rows: list[list[Row]], claims: list[list[Claim]]
+    ) -> list[list[float]]:
+        """Labels give values, not places, so a first fit decides which mentions state them."""
+        name = f"{field}_wording"
+        scores = self._fit(name, _WORDING, rows, ([bool(c) for c in own] for own in claims))
+        return self._fit(name, _WORDING, rows, map(_settle, claims, scores))
 
     def _fit(
         self, name: str, settings: Settings, rows: Iterable[list[Row]], truths: Iterable[list[bool]]
@@ -144,10 +160,37 @@ def _same(usd: float, gain: float) -> bool:
     return abs(usd - gain) <= _SAME_AMOUNT * gain
 
 
-def _are_gains(wording: Wording, gain: float) -> list[bool]:
+def _settle(claims: list[Claim], scores: list[float]) -> list[bool]:
+    """Each labelled value is stated at its likeliest mention, and wherever else it seems to be."""
+    best = {
+        claim: score
+        for score, claim in sorted(zip(scores, claims, strict=True), key=lambda p: p[0])
+    }
+    return [
+        claim is not None and (score > _LIKELY or (bool(claim) and score == best[claim]))
+        for claim, score in zip(claims, scores, strict=True)
+    ]
+
+
+def _date_claim(label: Label, role: str, value: str) -> Claim:
+    labelled = [event[role] for event in label["events"] if event[role]]
+    if value in labelled:
+        return value
+    later = role != "announced" and any(value > date for date in labelled)
+    return (
+        ""
+        if later or not label["events"] or any(date.startswith(value) for date in labelled)
+        else None
+    )
+
+
+def _gain_claims(wording: Wording, gain: float) -> list[Claim]:
     """The labels give only the whole, so its parts are taken to be the fewest that add up to it."""
-    amounts = amounts_of(wording)
-    smaller = list(dict.fromkeys(a.usd for a in amounts if a.usd < gain))[:18]
+    amounts = [amount.usd for amount in amounts_of(wording)]
+    smaller = list(dict.fromkeys(usd for usd in amounts if usd < gain))[:18]
     sums = (parts for count in range(2, 7) for parts in combinations(smaller, count))
     parts = next((parts for parts in sums if abs(sum(parts) - gain) < 1), ())
-    return [_same(amount.usd, gain) or amount.usd in parts for amount in amounts]
+    return [
+        gain if _same(usd, gain) else usd if usd in parts else "" if usd < gain * 1.1 else None
+        for usd in amounts
+    ]
