@@ -26,7 +26,7 @@ _PERSONS_NAME = re.compile(
 )
 # "...of Beverly Hills, California", "lives in San Francisco" and "Hong Kong-based".
 _PLACE = re.compile(
-    r"(?:(?:resident|citizen)s? of|(?:based|located|headquartered|lives|resides|court) in)"
+    r"\b(?:(?:resident|citizen)s? of|(?:based|located|headquartered|lives|resides|court) in)"
     r" ((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)\b(?!['’])| [a-z]+ ((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)-based"
 )
 _RELEASES_FOR_PLACE = 3
@@ -77,16 +77,20 @@ def train_lexicon(texts: Iterable[str], folder: Path) -> None:
     """A given name is one that several people with different surnames bear."""
     releases: Counter[str] = Counter()
     places: Counter[str] = Counter()
+    capitalised: Counter[str] = Counter()
     surnames = defaultdict(set)
     for text in texts:
         releases.update(set(_LOWER_CASE_WORD.findall(text)))
+        capitalised.update(set(re.findall(r"[A-Z][a-z]+", text)))
         places.update({"".join(found).lower() for found in _PLACE.findall(text)})
         for given, _, surname in _PERSONS_NAME.findall(text):
             surnames[given.lower()].add(surname)
     given_names = [
         word
         for word, borne in surnames.items()
-        if len(borne) >= max(_SURNAMES_FOR_GIVEN, releases[word] / 3) and word not in _TERMS
+        if len(borne)
+        >= max(_SURNAMES_FOR_GIVEN, releases[word] / 3, capitalised[word.title()] / 25)
+        and word not in _TERMS
     ]
     ordinary = [word for word, count in releases.items() if count >= _RELEASES_FOR_ORDINARY]
     lists = {"ordinary": sorted(ordinary), "given_names": sorted(given_names)}

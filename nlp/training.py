@@ -20,10 +20,11 @@ from tippee.nlp.chooser import load_chooser
 from tippee.nlp.classifier.model import MODEL_FILE
 from tippee.nlp.classifier.training import train_classifier
 from tippee.nlp.events.training import train_events
-from tippee.nlp.examples import LABELS, Label, pair_up, read_labels
+from tippee.nlp.examples import LABELS, Example, Label, pair_up, read_labels
 from tippee.nlp.lexicon import load_lexicon, train_lexicon
 from tippee.nlp.model_files import FOLDER_VARIABLE, SHIPPED_MODELS
-from tippee.nlp.people.training import train_people
+from tippee.nlp.people.conduct import ROLES
+from tippee.nlp.people.training import train_people, train_roles
 from tippee.nlp.read import read_case
 
 _FEWEST_CASES = 50
@@ -55,8 +56,7 @@ def train_models(
         train_people(examples, staging)
         note("Training on companies, dates and gains")
         train_events(examples, staging)
-        shutil.copy(SHIPPED_MODELS / reliability.FILE, staging)
-        measure_rules(releases, staging)
+        _train_on_details(releases, staging)
         models = [shutil.copy(model, folder) for model in staging.iterdir()]
     return {"labelled_releases": len(examples), "insider_cases": cases, "models": len(models)}
 
@@ -73,9 +73,18 @@ def lexicon_texts(
             yield release.text
 
 
-def measure_rules(releases: Iterable[Release], folder: Path) -> None:
-    """Each rule's confidence becomes its smoothed precision on the labelled details."""
+def _train_on_details(releases: Iterable[Release], folder: Path) -> None:
+    """Few releases have their details labelled. Without them, the shipped models stay."""
+    for name in (reliability.FILE, *(f"{role}.npz" for role in ROLES)):
+        shutil.copy(SHIPPED_MODELS / name, folder)
     examples = pair_up(releases, read_labels(LABELS / "train_details.jsonl"))
+    if len(examples) >= _FEWEST_CASES:
+        train_roles(examples, folder)
+        measure_rules(examples, folder)
+
+
+def measure_rules(examples: Sequence[Example], folder: Path) -> None:
+    """Each rule's confidence becomes its smoothed precision on the labelled details."""
     labels = {example.release.number: example.label for example in examples}
     records = {e.release.number: label_record(read_case(e.release)) for e in examples}
     outcomes = defaultdict(list)

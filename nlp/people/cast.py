@@ -14,6 +14,8 @@ _NOT_IN_A_LIST = frozenset(
     ["that", "v.", "against", "by", "who", "whom", "which", "$", "to", "from"]
 )
 _BEFORE_LISTED = frozenset([",", "and", ";", "or", ")", ":", "defendant", "defendants", "&"])
+_SOMEONE_ELSE = frozenset(["others", "individuals", "traders", "people", "person", "trader"])
+_SUBORDINATORS = frozenset(["after", "when", "while", "because", "before", "although", "once"])
 _PRONOUNS = frozenset(["he", "she", "they"])
 
 
@@ -48,7 +50,13 @@ class Cast:
         self.by_sentence: list[list[Group]] = [[] for _ in outline.bounds]
         self._subject_starts: list[int] = []
         self._subjects: list[Group] = []
-        units = sorted(place.unit for name in parties for place in outline.places[name])
+        # The firm in "Ann, an officer of Acme, agreed" takes no part in the clause.
+        units = sorted(
+            place.unit
+            for name in parties
+            for place in outline.places[name]
+            if not (outline.words[place.unit - 1] in ("of", "at") and name.has_legal_form)
+        )
         self._gather(units)
         self._find_subjects()
         self._group_starts = [group.first for group in self.groups]
@@ -64,6 +72,20 @@ class Cast:
         first, _ = self.outline.bounds[self.outline.sentence_of(unit)]
         return self._subjects[i - 1] if i and self._subject_starts[i - 1] >= first else None
 
+    def actor_at(self, unit: int) -> Group | None:
+        """The stated subject, unless somebody unnamed ("a friend, who") has since taken over."""
+        words, classes = self.outline.words, self.outline.classes
+        subject, nearest = self.stated_subject_at(unit), self.before(unit)
+        first, _ = self.outline.bounds[self.outline.sentence_of(unit)]
+        start = nearest.last + 3 if nearest else first
+        for i in range(max(start, unit - _LONGEST_ASIDE), unit):
+            is_someone = words[i] in _SOMEONE_ELSE or classes[i] in TIES
+            if words[i] == "who" or (
+                is_someone and self.verb_after(i) and not self._is_object(i + 1)
+            ):
+                return None
+        return subject
+
     def before(self, unit: int) -> Group | None:
         """The nearest group that starts before the unit in its sentence."""
         return self._in_sentence(bisect_right(self._group_starts, unit - 1) - 1, unit)
@@ -75,7 +97,11 @@ class Cast:
         """Whom the text last spoke of, leaving out those who only own something ("Ann's tip")."""
         stop = bisect_right(self._group_starts, unit - 1)
         sentence, words = self.outline.sentence_of(unit), self.outline.words
-        recent = [g for g in self.groups[max(stop - 6, 0) : stop] if words[g.last + 1] != "'s"]
+        recent = [
+            group
+            for group in self.groups[max(stop - 6, 0) : stop]
+            if words[group.last + 1] != "'s" and words[group.first - 1] not in ("v.", "by", "from")
+        ]
         if not recent or recent[-1].sentence == sentence:
             return recent[-1] if recent else self.before(unit)
         subject = self.subject_at(unit)
@@ -155,13 +181,21 @@ class Cast:
         outline = self.outline
         ends = {group.last: group for group in self.groups}
         main = latest = None
+        subordinate = False
         for unit in sorted([*ends, *outline.units_of(_PRONOUNS | {"who"})]):
             subject = None
             if unit in ends:
                 latest = ends[unit]
                 if not self._is_object(latest.first) and self.verb_after(unit):
                     subject = latest
-                    main = main if main and main.sentence == latest.sentence else latest
+                    main = (
+                        latest
+                        if not main or main.sentence != latest.sentence or subordinate
+                        else main
+                    )
+                    subordinate = (
+                        outline.words[latest.first - 1] in _SUBORDINATORS and main is latest
+                    )
             else:
                 nearby = latest if latest and latest.sentence == outline.sentence_of(unit) else None
                 if outline.words[unit] != "who":

@@ -80,6 +80,10 @@ class Outline:
         _, stop = self.bounds[self.sentence_of(unit)]
         return " ".join(["", *self.lowers[unit + 1 : min(stop, unit + 1 + reach)], ""])
 
+    def between(self, first: int, last: int) -> str:
+        """The units between two others, as `left_of` gives them; at most 60."""
+        return self.right_of(first, min(last - first - 1, 60))
+
     def is_heading(self, unit: int) -> bool:
         return self.document.sentences[self.sentence_of(unit)].is_heading
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from tippee.kb.reading import Fact, Party, Sanction, Tip
 from tippee.nlp.people.cast import Cast
-from tippee.nlp.people.conduct import Conduct, find_conduct
+from tippee.nlp.people.conduct import find_deeds, find_instruments, find_roles
 from tippee.nlp.people.insiders import insider_probabilities
 from tippee.nlp.people.jobs import find_jobs
 from tippee.nlp.people.outline import Outline
+from tippee.nlp.people.own_gains import find_own_gains
 from tippee.nlp.people.roster import find_roster
 from tippee.nlp.people.sanctions import find_sanctions
 from tippee.nlp.people.statuses import find_statuses
@@ -30,33 +31,33 @@ def find_people(outline: Outline) -> People:
     tips = find_tips(cast if len(insiders) == len(roster) else Cast(outline, insiders), insiders)
     statuses = find_statuses(cast, roster)
     sum_lists = find_sum_lists(outline)
-    conduct = find_conduct(cast, insiders, tips, sum_lists)
-    jobs, employers = find_jobs(cast, [name for name in roster if roster[name].is_person])
+    jobs, employers = find_jobs(cast, {name for name in roster if roster[name].is_person})
+    # The accusation stays on record, but no deed is put down to someone who was let go.
+    standing = [name for name in insiders if statuses[name].value not in ("cleared", "dismissed")]
+    deeds = find_deeds(cast, standing, tips)
+    roles, instruments = find_roles(outline, deeds, tips), find_instruments(outline, deeds)
+    gains = find_own_gains(cast, sum_lists)
 
     parties = []
     for name, member in roster.items():
         span = outline.document.span(name.fullest.start, name.fullest.end)
-        status = statuses[name]
-        # The accusation stays on record, but no deed is put down to someone who was let go.
-        deeds = (
-            Conduct() if status.value in ("cleared", "dismissed") else conduct.get(name, Conduct())
-        )
-        charged = member.capacity == "named" and status.value != "named"
+        has_outcome = statuses[name].value != "named"
+        capacity = "defendant" if member.capacity == "named" and has_outcome else member.capacity
+        trader = roles.get(name, {}).get("trader")
         parties.append(
             Party(
-                Fact(
-                    name.text,
-                    span,
-                    max(member.accused or 0, reliability(f"party {member.capacity}")),
-                ),
+                Fact(name.text, span, member.accused or reliability(f"party {capacity}")),
                 member.is_person,
-                "defendant" if charged else member.capacity,
-                Fact(True, span, member.accused) if member.accused else None,
-                name.spellings,
-                status,
+                capacity,
+                insider=Fact(True, span, member.accused) if member.accused else None,
+                spellings=name.spellings,
+                status=statuses[name],
+                tipper=roles.get(name, {}).get("tipper"),
+                trader=trader,
                 job=jobs.get(name),
                 employer=employers.get(name),
-                **vars(deeds),
+                instrument=instruments.get(name) if trader else None,
+                gain_usd=gains.get(name) if name in deeds else None,
             )
         )
     return People(tuple(parties), tips, find_sanctions(cast, sum_lists))

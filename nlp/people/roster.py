@@ -1,22 +1,23 @@
 """Which names are parties, and in what capacity."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tippee.kb.reading import Capacity
 from tippee.nlp.lexicon import load_lexicon
-from tippee.nlp.names import Name, looks_personal, parse_name
+from tippee.nlp.names import Mention, Name, looks_personal, parse_name
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.insiders import THRESHOLD
-from tippee.nlp.people.outline import Outline
+from tippee.nlp.people.outline import Outline, Place
+from tippee.nlp.people.vocabulary import PREPOSITIONS
 
 _CHARGED_BEFORE = re.compile(
     r" (?:defendants?(?: are| is)?(?: [,:])?|charg(?:ed|es|ing)|sued|sues|indicted|enjoin\w+"
     r"|against|judgments? as to|settlements? with|fraud by)"
     r"(?: (?!with|in |for|that|on |to |by |from)\S+){0,8} $"
 )
-_FIRM_CHARGED_BEFORE = re.compile(
+_CHARGED_JUST_BEFORE = re.compile(
     r" (?:defendants?|charged|charges|sued|against|judgments? as to)(?: [,:-])? $"
 )
 _CHARGED_AFTER = re.compile(
@@ -24,6 +25,11 @@ _CHARGED_AFTER = re.compile(
     r"(?:consented|settled|charged|indicted|pleaded|pled|convicted|sentenced|enjoined|violated"
     r"|agreed to (?:settle|pay|the entry))"
     r"| , whom? the \S+ (?:\w+ )?charged"
+)
+_BENCH = frozenset(["judge", "honorable", "hon.", "magistrate", "justice"])
+_CREDITS = re.compile(
+    r"(?:investigation|litigation|case|action|matter)\b.{0,80}? (?:conducted|supervised|led|handled"
+    r"|litigated|prosecuted) by|trial team|[Aa]ssistance (?:from|of)|Assistant U\S+ (?:States )?Attorney"
 )
 _UNKNOWN_DEFENDANTS = re.compile(r"(?i)unknown|purchasers|traders")
 _IN_A_LIST = frozenset([",", "and", "<person>", "<name>", "<firm>", ":", ";"])
@@ -50,8 +56,8 @@ def find_roster(outline: Outline, insider: Mapping[Name, float]) -> dict[Name, M
     people = {
         name
         for name, places in outline.places.items()
-        if name in accused or _is_person(name, name in captioned)
-        if not any(_sits_in_judgment(outline, place.unit) for place in places[:3])
+        if name in accused or _is_person(name)
+        if not _is_official(outline, places)
     }
     possible = [n for n in outline.places if n in people or n in captioned or n.has_legal_form]
     cast = Cast(outline, possible)
@@ -74,79 +80,83 @@ def find_roster(outline: Outline, insider: Mapping[Name, float]) -> dict[Name, M
     return roster
 
 
-def _sits_in_judgment(outline: Outline, unit: int) -> bool:
-    return outline.words[unit - 1] in ("judge", "honorable", "hon.", "magistrate", "justice")
+def _is_official(outline: Outline, places: Sequence[Place]) -> bool:
+    """A judge, or someone named only among those who worked on the case."""
+    document = outline.document
+
+    def is_credited(mention: Mention) -> bool:
+        start = max(document.sentences[mention.sentence].start, mention.start - 400)
+        return _CREDITS.search(document.text, start, mention.start) is not None
+
+    return any(outline.words[place.unit - 1] in _BENCH for place in places[:3]) or all(
+        is_credited(place.mention) for place in places[:10]
+    )
 
 
-def _is_person(name: Name, captioned: bool) -> bool:
+def _is_person(name: Name) -> bool:
+    """Near enough for a name that the text charges or calls a relief defendant."""
     parts = parse_name(name.text)
-    if looks_personal(parts):
-        return True
-    ordinary = load_lexicon().never_given
-    if not parts.may_be_person or len(parts.core) < 2 or ordinary.intersection(parts.core):
+    lexicon = load_lexicon()
+    if not parts.may_be_person or " ".join(parts.core) in lexicon.places:
         return False
-    return captioned or any(parse_name(m.text).core == parts.core[-1:] for m in name.mentions[:20])
+    by_first_word = any(parse_name(m.text).core == parts.core[:1] for m in name.mentions[:20])
+    unusual = len(parts.core) > 1 and lexicon.never_given.isdisjoint(parts.core)
+    return looks_personal(parts) or (unusual and not by_first_word)
 
 
 def _captioned(outline: Outline) -> Iterator[tuple[Name, int]]:
     for caption in outline.captions:
-        if caption.is_own:
-            unknown = _UNKNOWN_DEFENDANTS.search(
-                outline.document.text, caption.parties, caption.end
-            )
-            for unit in range(
-                outline.unit_at(caption.parties), outline.unit_at(caption.end - 1) + 1
-            ):
-                name = outline.names.get(unit)
-                # "Unknown Purchasers of Options of Acme" does not make Acme a defendant.
-                if name and outline.words[unit] != "<place>" and not _is_alias(outline, unit):
-                    if not (unknown and outline.words[unit] != "<person>"):
-                        yield name, unit
-
-
-def _is_alias(outline: Outline, unit: int) -> bool:
-    return bool(
-        re.search(r" (?:aka|[adf] / [kb] / a|[adf]/[kb]/a|a\.k\.a\.) $", outline.left_of(unit, 5))
-    )
+        # "Unknown Purchasers of Options of Acme" does not make Acme a defendant.
+        unknown = _UNKNOWN_DEFENDANTS.search(outline.document.text, caption.parties, caption.end)
+        kinds = ("<person>",) if unknown else ("<person>", "<firm>", "<name>")
+        for unit in range(outline.unit_at(caption.parties), outline.unit_at(caption.end - 1) + 1):
+            if caption.is_own and unit in outline.names and outline.words[unit] in kinds:
+                yield outline.names[unit], unit
 
 
 def _charged(cast: Cast, people: set[Name]) -> Iterator[tuple[Name, int]]:
     outline = cast.outline
     for group in cast.groups:
-        if outline.is_heading(group.first):
+        if outline.is_heading(group.first) or outline.words[group.last + 1] == "'s":
             continue
-        left = outline.left_of(group.first, 11)
-        cue = _CHARGED_BEFORE if group.names[0] in people else _FIRM_CHARGED_BEFORE
-        if not (cue.search(left) or _CHARGED_AFTER.match(outline.right_of(group.last, 16))):
-            continue
-        for name, unit in zip(group.names, group.units, strict=True):
-            is_listed = name in people or outline.words[unit + 1] != "'s"
-            if is_listed and not _is_alias(outline, unit):
-                yield name, unit
+        is_plain = outline.words[group.first] == "<person>" or len(group.names[0].mentions) > 2
+        cue = _CHARGED_BEFORE if group.names[0] in people and is_plain else _CHARGED_JUST_BEFORE
+        if cue.search(outline.left_of(group.first, 11)) or (
+            outline.words[group.first - 1] not in PREPOSITIONS
+            and _CHARGED_AFTER.match(outline.right_of(group.last, 16))
+        ):
+            yield from zip(group.names, group.units, strict=True)
 
 
 def _relief_defendants(cast: Cast) -> Iterator[tuple[Name, int]]:
-    """The list after "relief defendants", or before it: "names Ann as a relief defendant"."""
     outline = cast.outline
-    words = outline.words
     for cue in outline.units_of({"relief"}):
-        if words[cue + 1] not in ("defendant", "defendants"):
-            continue
-        plural = words[cue + 1] == "defendants"
-        named_as = _NAMED_AS.search(outline.left_of(cue, 2))
-        after = _list_from(outline, cue + 2, 1)
-        if words[cue + 2] in ("claim", "claims", "against") and (group := cast.after(cue)):
-            after = (
-                list(group.units)
-                if group.first - cue < 10 and words[group.last + 1] != "'s"
-                else []
-            )
-            after = after or _list_from(outline, group.last + 4, 1)
-        before = _list_from(outline, cue - 1, -1) if words[cue - 1] in (",", "(") else []
-        if named_as and not after and (group := cast.before(cue)):
-            before = list(reversed(group.units)) if words[group.last + 1] != "'s" else []
-        listed = before if before and (words[cue + 2] in (",", ")") or not after) else after
-        yield from ((outline.names[unit], unit) for unit in (listed if plural else listed[:1]))
+        if (noun := outline.words[cue + 1]) in ("defendant", "defendants"):
+            listed = _called_relief_defendants(cast, cue)[: 1 if noun == "defendant" else None]
+            yield from ((outline.names[unit], unit) for unit in listed)
+
+
+def _called_relief_defendants(cast: Cast, cue: int) -> list[int]:
+    """The units of the names that the words at the cue describe, the nearest first."""
+    outline = cast.outline
+    following = outline.words[cue + 2]
+    if following in ("claim", "claims"):
+        after, subject = cast.after(cue), cast.stated_subject_at(cue)
+        if after and outline.words[after.last + 1] == "'s":
+            after = cast.after(after.last)
+        group = (
+            subject if re.search(" against (?:him|her|them) ", outline.right_of(cue, 5)) else after
+        )
+        return list(group.units) if group else []
+    listed_after = _list_from(outline, cue + 2, 1)
+    listed_before = _list_from(outline, cue - 1, -1) if outline.words[cue - 1] in (",", "(") else []
+    if listed_before and (following in (",", ")") or not listed_after):
+        return listed_before
+    if not listed_after and _NAMED_AS.search(outline.left_of(cue, 2)):
+        before = cast.before(cue)
+        if before and outline.words[before.last + 1] != "'s":
+            return list(reversed(before.units))
+    return listed_after
 
 
 def _list_from(outline: Outline, start: int, step: int) -> list[int]:

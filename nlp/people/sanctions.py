@@ -15,7 +15,7 @@ _MONEY_WORD = re.compile(
     r"(?<= )(?:(?P<disgorgement>disgorg\w+)|(?P<interest>interest)|(?P<penalty>penalt\w+|fine[ds]?))(?= )"
 )
 _KIND_FOLLOWS = re.compile(
-    r" (?:\) )?(?:in |as |of |representing |, representing )?(?:(?!plus|and|with|to |for )\w+ ){0,3}$"
+    r" (?:\) )?(?:in |as |of |representing |, representing )?(?:(?!plus|and|with|to |for |including)\w+ ){0,3}$"
 )
 _JOINED = re.compile(
     r" (?:of (?:\w+ ){1,4})?(?:, |and |plus |with )+(?:pre ?judgment |civil |money |monetary )*"
@@ -103,6 +103,8 @@ def _payments(cast: Cast, sum_lists: Sequence[SumList]) -> Iterator[Sanction]:
 
 def _kinds(sums: SumList) -> list[SanctionKind]:
     """What the amounts are for; nothing for a total of several kinds."""
+    if re.search(r" total of (?:\w+ )?$", sums.left):
+        return []
     before, after = list(_MONEY_WORD.finditer(sums.left)), list(_MONEY_WORD.finditer(sums.right))
     if 1 < len(sums.sums) <= len(before):
         return [_kind(word) for word in before[-len(sums.sums) :]]
@@ -177,7 +179,7 @@ def _bars(cast: Cast) -> Iterator[Sanction]:
             continue
         after = cast.after(unit)
         follows = after and re.fullmatch(
-            r" (?:against |on )?(?:defendants? )?", outline.right_of(unit, after.first - unit - 1)
+            r" (?:against |on )?(?:defendants? )?", outline.between(unit, after.first)
         )
         group = after if follows else cast.topic_at(unit)
         term = _TERM.search(left) or _TERM.search(right)

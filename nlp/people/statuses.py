@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tippee.kb.reading import Fact, Status
 from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import Name
-from tippee.nlp.people.cast import Cast
+from tippee.nlp.people.cast import Cast, Group
 from tippee.nlp.people.roster import Member
 from tippee.nlp.reliability import reliability
 
@@ -38,12 +38,13 @@ _CUES = (
     _Cue("cleared", word_set("favor"), left=r" (?:verdicts?|judgments?|found|ruled|rules) (?:\S+ ){0,4}(?<!its )(?<!secs )(?<!'s )(?<!commissions )$", right=rf"(?!{_FOR_THE_SEC})"),
     _Cue("cleared", word_set("overturned overturns vacated reversed"), right=r" (?:\S+ ){0,3}(?:verdict|convictions?) "),
     _Cue("cleared", word_set("overturned vacated reversed"), left=r" (?:verdict|convictions?) (?:was|were) (?:\w+ )?$"),
-    _Cue("convicted", word_set("guilty"), left=r" (?:pleaded|pled|pleads|pleading|found|finds|finding) (?:\S+ ){0,6}$|^", right="", unless=r" (?:not|to plead) $"),
+    _Cue("convicted", word_set("guilty"), unless=r" (?:not|to plead) $"),
     _Cue("convicted", word_set("convicted convicts sentenced conviction convictions"), unless=r" (?:if|not) $"),
-    _Cue("settled", word_set("consented consenting consents settled settles settling")),
+    _Cue("settled", word_set("consented consenting consents settled settles")),
+    _Cue("settled", word_set("settling"), left=r" (?:in|by|after) $"),
     _Cue("settled", word_set("settle"), left=r" to $", unless=r" (?:not|declined|refused) "),
     _Cue("settled", word_set("agreed agrees"), right=r"(?: , [^,]+ ,)? to (?:pay|disgorge|consent|be |(?:the )?entry|a |an |the imposition|permanent)"),
-    _Cue("settled", word_set("consent settlement settlements"), right=r" (?:\S+ ){0,3}(?:against|as to|with) "),
+    _Cue("settled", word_set("consent settlement settlements"), right=r" (?:(?:final )?judgments? |orders? )?(?:against|as to|with) "),
     _Cue("dismissed", word_set("dismiss dismissed dismisses dismissing dismissal"), unless=_REFUSED + r"| motions? to $| company had $"),
     _Cue("dismissed", word_set("dropped withdrew"), right=r" (?:its |the |all )+(?:\w+ ){0,2}(?:charges|claims|case)"),
     _Cue("judgment", word_set("liable"), left=r" (?:found|finds|finding|held) ", unless=" could "),
@@ -63,6 +64,10 @@ _LEADS_TO_OBJECT = re.compile(
 _EVERYONE = re.compile(
     r" (?:the|all|both|each|these) (?:of the )?(?:\w+ )?defendants?(?<!other defendants)(?<!remaining defendants) | defendants (?:'s )?favor "
 )
+_OTHERS = re.compile(r" (?:defendants|others?|individuals|another|second) ")
+_PASSIVE = re.compile(r" (?:was|were|been|be|is|are) (?:\w+ )?$")
+_PRONOUN_OBJECT = re.compile(r" (?:(?:\w+ ){0,4}against )?(?:him|her|them) (?:to|from|with|\.|,)")
+_AGAINST_TOO = re.compile(r" and against (?:defendants? )?$")
 _ONLY_IN_PART = re.compile(r" also found | on the claims? under | remaining \S+ counts ")
 
 
@@ -91,16 +96,21 @@ def _outcomes(
         status = _status_given(outline.lowers[unit], left, right)
         if not status or (status == "cleared" and _ONLY_IN_PART.search(left + right)):
             continue
-        names, named_at = _concerned(cast, unit, left)
-        if (
-            not names
-            and not outline.is_heading(unit)
-            and _EVERYONE.search(f"{left}{outline.lowers[unit]}{right}")
-        ):
-            names = defendants
-        elif not names and len(defendants) == 1 and status != "judgment":
-            names = defendants if not re.search(r" defendants | other ", left + right) else []
-        yield status, unit, names, named_at
+        groups = _concerned(cast, unit, left)
+        for group in groups:
+            in_sentence = group.sentence == outline.sentence_of(unit)
+            yield (
+                status,
+                unit,
+                group.names,
+                (group.first if group.first < unit else group.last) if in_sentence else unit,
+            )
+        if groups:
+            continue
+        context = f"{left}{outline.lowers[unit]}{right}"
+        everyone = _EVERYONE.search(context) and not outline.is_heading(unit)
+        if everyone or (len(roster) == 1 and not _OTHERS.search(context)):
+            yield status, unit, defendants, unit
 
 
 def _status_given(word: str, left: str, right: str) -> Status | None:
@@ -113,22 +123,29 @@ def _status_given(word: str, left: str, right: str) -> Status | None:
     return None
 
 
-def _concerned(cast: Cast, unit: int, left: str) -> tuple[Sequence[Name], int]:
-    """The parties to whom the cue at the unit applies, and where the text names them."""
+def _concerned(cast: Cast, unit: int, left: str) -> list[Group]:
+    """The parties to whom the cue at the unit applies."""
     outline, word = cast.outline, cast.outline.lowers[unit]
     subject, before, after = cast.stated_subject_at(unit), cast.before(unit), cast.after(unit)
-    passive = re.search(r" (?:was|were|been|be|is|are) (?:\w+ )?$", left)
-    follows = after and _LEADS_TO_OBJECT.fullmatch(outline.right_of(unit, after.first - unit - 1))
-    if word in ("guilty", "liable") and not passive and not re.search(r" ple\w+ $", left):
-        group = before or (after if follows else None)
+    if after and outline.words[after.last + 1] == "'s":
+        after = cast.after(after.last)
+    follows = (
+        after if after and _LEADS_TO_OBJECT.fullmatch(outline.between(unit, after.first)) else None
+    )
+    passive = _PASSIVE.search(left)
+    if _PRONOUN_OBJECT.match(outline.right_of(unit, 6)):
+        group = cast.topic_at(unit)
+    elif word in ("guilty", "liable") and not passive and " ple" not in left[-10:]:
+        group = before or follows
+    elif word in ("settled", "settle") and not before:
+        # "Filed a settled action against Ann" and "to settle the charges, Ann...".
+        group = subject or after
     elif word in _OWN_ACTS or (passive and (subject or not follows)):
-        is_adjective = word == "settled" and re.search(r" (?:a|filed|announced) $", left)
-        group = (
-            after if is_adjective else subject or before or (after if word == "settle" else None)
-        )
+        group = subject or before
     else:
-        group = after if follows else subject or before
-    if group is None:
-        return (), unit
-    in_sentence = group.sentence == outline.sentence_of(unit)
-    return group.names, (group.first if group.first < unit else group.last) if in_sentence else unit
+        group = follows or subject or before
+    if group and group is follows:
+        # "...against Ann in May, and against Carl in June".
+        later = [g for g in cast.by_sentence[group.sentence][:40] if g.first > group.last]
+        return [group, *(g for g in later if _AGAINST_TOO.search(outline.left_of(g.first, 3)))]
+    return [group] if group else []

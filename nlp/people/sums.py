@@ -69,7 +69,7 @@ def owner_after(cast: Cast, sums: SumList) -> Group | None:
     """As in "$5,000 for Ann" and "a $5,000 penalty against Ann"."""
     group = cast.after(sums.last)
     if group and cast.outline.words[group.last + 1] != "'s":
-        gap = cast.outline.right_of(sums.last, group.first - sums.last - 1)
+        gap = cast.outline.between(sums.last, group.first)
         return group if _OWNER_FOLLOWS.fullmatch(gap) else None
     return None
 

@@ -11,7 +11,9 @@ from tippee.nlp.examples import Example, case_groups
 from tippee.nlp.names import Name, parse_name, same_person
 from tippee.nlp.people import insiders, tips
 from tippee.nlp.people.cast import Cast
+from tippee.nlp.people.conduct import ROLES, find_deeds
 from tippee.nlp.people.outline import Outline
+from tippee.nlp.people.roster import find_roster
 from tippee.nlp.people.ties import find_ties
 
 _LINEAR = Settings(trees=0)
@@ -82,6 +84,30 @@ def train_people(examples: Sequence[Example], folder: Path) -> dict[str, HeldOut
         for (pair, option, *_), score in zip(options[i], related[i], strict=True):
             result.relations.setdefault((pair.tipper, pair.tippee), {})[option] = score
     return held_out
+
+
+def train_roles(examples: Sequence[Example], folder: Path) -> None:
+    """Who is a tipper and who a trader, from releases with labelled details."""
+    rows, parties = [], []
+    for example in examples:
+        outline = Outline(example.document)
+        roster = find_roster(outline, insiders.insider_probabilities(outline))
+        accused = {name: member.accused for name, member in roster.items() if member.accused}
+        deeds = find_deeds(
+            Cast(outline, roster), accused, tips.find_tips(Cast(outline, accused), accused)
+        )
+        labelled = {
+            party["name"]: party
+            for party in example.label["parties"]
+            if party["status"] not in ("cleared", "dismissed")
+        }
+        matched = _match(list(accused), list(labelled))
+        rows.append([deeds[name].features for name in matched])
+        parties.append([labelled[person] for person in matched.values()])
+    fit = _Fitter([example.release.number for example in examples], folder)
+    for role in ROLES:
+        truth = [[party.get(role, False) for party in found] for found in parties]
+        fit(role, rows, truth, Settings(regularisation=1, trees=0))
 
 
 @dataclass(frozen=True)
