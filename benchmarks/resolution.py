@@ -18,7 +18,7 @@ from tippee.kb.names import person_name
 from tippee.kb.store import Row, Store
 from tippee.nlp.examples import LABELS, read_labels
 from tippee.nlp.resolve.events import SAME_NEWS_DAYS, days_apart
-from tippee.nlp.resolve.news_days import infer_news_day
+from tippee.nlp.resolve.news_days import News, infer_news_day
 from tippee.nlp.resolve.stage import load_market
 
 # One row for each release that tells of a party or an event.
@@ -109,16 +109,22 @@ def describe(store: Store, kind: str, row: Row) -> Iterator[str]:
 def recover_days(store: Store) -> Counter[str]:
     market, outcomes = load_market(store), Counter[str]()
     for event in store.query(
-        "SELECT * FROM events WHERE has_bars AND announced_basis = 'stated' AND same_as IS NULL"
+        "SELECT events.*, first_date FROM events JOIN cases ON cases.id = case_id"
+        " WHERE has_bars AND announced_basis = 'stated' AND same_as IS NULL"
     ):
         day = event["announced"]
-        for given, dates in (("month", (day[:7], None)), ("trade", (None, event["first_trade"]))):
-            if any(dates):
-                found = infer_news_day(market, event["ticker"], event["kind"], *dates)
+        clues = {
+            "month": {"announced": day[:7]},
+            "first trade": {"first_trade": event["first_trade"]},
+            "learning": {"learned": event["learned"]},
+            "takeover alone": {} if event["kind"] == "merger" else {"learned": None},
+        }
+        for name, dates in clues.items():
+            if all(dates.values()):
+                news = News(kind=event["kind"], first_told=event["first_date"], **dates)
+                found = infer_news_day(market, event["ticker"], news)
                 right = found and days_apart(found.day, day) <= SAME_NEWS_DAYS
-                outcomes[
-                    f"from the {given}: {'right' if right else 'wrong' if found else 'none'}"
-                ] += 1
+                outcomes[f"{name}: {'right' if right else 'wrong' if found else 'none'}"] += 1
     return outcomes
 
 

@@ -87,7 +87,9 @@ TABLES = (
             Column("employer", str, "Their employer at the time."),
             Column("instrument", str, "stock, options or both."),
             Column("gain_usd", float, "Their alleged gain. Do not add it to the case's."),
-            Column("status", str, "The latest outcome in statuses; else alleged or named."),
+            Column(
+                "status", str, "The latest outcome in statuses. A conviction outlasts a civil one."
+            ),
             Column("status_date", str, "The date of the release that gives the status."),
             Column("status_date_basis", str, _DATE_BASIS),
             Column("status_release", str, "That release.", references="releases"),

@@ -43,14 +43,17 @@ class Companies:
         if link.ticker == sought.symbol:
             self._tickers[company_id].add(sought.symbol)
         row |= {"company_id": company_id, "ticker": link.ticker, "ticker_basis": link.basis}
-        if link.ticker and (row["announced"] or "announced" not in event.corrected):
-            stated = (row["kind"], row["announced"], row["first_trade"])
-            if news := infer_news_day(self._market, link.ticker, *stated):
-                row |= {
-                    "announced": news.day,
-                    "announced_basis": "inferred",
-                    "announced_note": news.note,
-                }
+        rejected = "announced" in event.corrected and not row["announced"]
+        if (
+            link.ticker
+            and not rejected
+            and (news := infer_news_day(self._market, link.ticker, sought))
+        ):
+            row |= {
+                "announced": news.day,
+                "announced_basis": "inferred",
+                "announced_note": news.note,
+            }
         row["has_bars"] = int(has_bar(self._market, link.ticker, row["announced"]))
         qualify_dates(event)
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from tippee.kb.names import legal_form, ticker_key
 from tippee.nlp.resolve.market import Held, Listed, Market, resemble
-from tippee.nlp.resolve.news_days import infer_news_day, reacted
+from tippee.nlp.resolve.news_days import News, infer_news_day, reacted
 from tippee.nlp.resolve.timeline import first_day
 
 _RENAMING = re.compile(
@@ -22,24 +22,14 @@ _TAKEOVER_CLOSES_WITHIN = timedelta(730)
 _REUSED = "another company has had the ticker"
 
 
-@dataclass(frozen=True)
-class Sought:
-    """What a case says of a traded company. `first_told` and `last_told` date its releases."""
+@dataclass(frozen=True, kw_only=True)
+class Sought(News):
+    """News with what the case says of its company. `last_told` dates the latest release."""
 
     names: Sequence[str]
-    kind: str = "unknown"
-    announced: str | None = None
-    first_trade: str | None = None
-    learned: str | None = None
-    first_told: str | None = None
-    last_told: str | None = None
-    ticker: str | None = None
     other_names: Sequence[str] = ()
-
-    @property
-    def when(self) -> str:
-        """The time of the news, as nearly as it is known; empty if not at all."""
-        return self.announced or self.first_trade or self.learned or self.first_told or ""
+    ticker: str | None = None
+    last_told: str | None = None
 
     @property
     def symbol(self) -> str:
@@ -133,7 +123,7 @@ def _by_names(market: Market, sought: Sought, names: Sequence[str], basis: str) 
 def _refusal(market: Market, sought: Sought, company: Listed, ticker: Held, alike: bool) -> str:
     """Why this ticker cannot be taken as the company's at the time; empty if it can."""
     when, symbol = sought.when, ticker.value
-    stated, seen = symbol == sought.symbol, reacted(market, symbol, sought.kind, sought.announced)
+    stated, seen = symbol == sought.symbol, reacted(market, symbol, sought)
     if not ticker.during(when):
         return "the company did not have its ticker then"
     if not (alike or stated or seen):
@@ -160,8 +150,7 @@ def _doubt_of_bars(market: Market, sought: Sought, symbol: str) -> str:
     if not series.during("", when):
         return "the ticker's bars begin later, so it may be reused"
     outlived = str(first_day(when) + _TAKEOVER_CLOSES_WITHIN) < (series.until or "")
-    stated = (sought.kind, sought.announced, sought.first_trade)
-    if sought.kind == "merger" and outlived and not infer_news_day(market, symbol, *stated):
+    if sought.kind == "merger" and outlived and not infer_news_day(market, symbol, sought):
         return "the ticker's bars show no takeover and go on for years, so it may be reused"
     return ""
 
@@ -180,7 +169,7 @@ def _by_ticker(market: Market, sought: Sought, named: Listed | None) -> Link:
             for theirs in company.names
         )
     ]
-    if reacted(market, symbol, sought.kind, sought.announced):
+    if reacted(market, symbol, sought):
         return Link(_only(same) or named, symbol, f"{basis}, borne out by the bars")
     if holders and (not same or len(same) < len(current)):
         return _refused(named, _REUSED)
@@ -196,8 +185,7 @@ def _by_similar_name(market: Market, sought: Sought) -> Link | None:
         for name in sought.names
         for company in market.similar(name)
         for ticker in company.tickers
-        if ticker.during(sought.when)
-        and reacted(market, ticker.value, sought.kind, sought.announced)
+        if ticker.during(sought.when) and reacted(market, ticker.value, sought)
     }
     if len({ticker for _, ticker in found}) != 1:
         return None

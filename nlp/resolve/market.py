@@ -12,7 +12,7 @@ from tippee.kb.names import company_key, company_words
 
 # The SEC hands out CIKs in rising order: the first year of each hundred thousand from a million.
 _CIK_YEARS = dict(enumerate((1995, 1999, 2002, 2004, 2007, 2010, 2014, 2017, 2020, 2021, 2023), 10))
-_MISPRINT_LETTERS = 8
+_LETTERS_A_MISPRINT = 6
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,9 @@ def resemble(one: str, other: str) -> bool:
 
 
 def shortens(short: str, full: str) -> bool:
-    """Whether a name is the opening words of another, or all of it but for a letter."""
+    """Whether a name is the opening words of another, or all of it but for a misprint."""
     opening, keys = company_words(short), (company_key(short), company_key(full))
-    misprints = int(min(map(len, keys)) >= _MISPRINT_LETTERS)
+    misprints = min(min(map(len, keys)) // _LETTERS_A_MISPRINT, 2)
     return company_words(full)[: len(opening)] == opening or OSA.distance(*keys) <= misprints
 
 

@@ -4,17 +4,45 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from tippee.kb.bars import trading_positions
 from tippee.nlp.resolve.market import Market
-from tippee.nlp.resolve.timeline import first_day, precision
+from tippee.nlp.resolve.timeline import first_day, last_day, precision
 
-_DAYS_AFTER_TRADE = 45
-_USUAL_DAYS, _FEWEST_USUAL_DAYS = 60, 20
-# A day stands out by its volume and its move together, each against what is usual for the stock.
+_WAIT = timedelta(45)
+# Talks go on for months, and charges must come within five years.
+_TALKS, _LIMITATION = timedelta(183), timedelta(5 * 365)
+_USUAL_DAYS = 40
+# A day stands out by its volume and its move, each as a multiple of what is usual for the stock.
+# Their product is its surprise, which must lead that of every other day.
 _LEAST_VOLUME, _LEAST_MOVE, _LEAD = 2.5, 3.0, 2.0
 _LEAST_TAKEOVER = 50.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class News:
+    """What a case says of a piece of news. `first_told` is the date of its first release."""
+
+    kind: str = "unknown"
+    announced: str | None = None
+    first_trade: str | None = None
+    learned: str | None = None
+    first_told: str | None = None
+
+    @property
+    def when(self) -> str:
+        """The time of the news, as nearly as it is known; empty if not at all."""
+        return self.announced or self.first_trade or self.learned or self.first_told or ""
+
+    @property
+    def day(self) -> date | None:
+        return first_day(self.when) if precision(self.announced) == "day" else None
+
+    @property
+    def least_surprise(self) -> float:
+        return _LEAST_TAKEOVER if self.kind == "merger" else 0
 
 
 @dataclass(frozen=True)
@@ -23,40 +51,30 @@ class NewsDay:
     note: str
 
 
-def infer_news_day(
-    market: Market, ticker: str, kind: str, announced: str | None, first_trade: str | None
-) -> NewsDay | None:
-    """The one day that fits a stated month, or that follows a stated trade; else None."""
-    if not (window := _window(announced, first_trade)):
+@dataclass(frozen=True)
+class _Window:
+    start: date
+    end: date
+    described: str
+
+
+def infer_news_day(market: Market, ticker: str, news: News) -> NewsDay | None:
+    """The one day that fits what is stated; None if there is none, or several."""
+    if news.day:
         return None
-    start, end, stated = window
-    listed = sorted(
-        {
-            day
-            for day, listed_kind in market.announcements(ticker)
-            if start.isoformat() <= day <= end.isoformat() and listed_kind == kind
-        }
+    window = _near_window(news)
+    found = window and (
+        _listed(market, ticker, news, window) or _peak(market, ticker, news, window)
     )
-    if len(listed) == 1:
-        return NewsDay(listed[0], f"the only listed announcement of its kind {stated}")
-    days, surprise = _surprises(market, ticker, start, end)
-    if surprise.max(initial=0) <= _least(kind):
-        return None
-    peak = int(surprise.argmax())
-    # A stock stays busy for days after its news, so only days away from the peak are rivals.
-    rivals = np.delete(surprise, np.s_[max(peak - 1, 0) : peak + 3])
-    if surprise[peak] < _LEAD * rivals.max(initial=0):
-        return None
-    return NewsDay(str(days[peak]), f"the day of outstanding volume and price change {stated}")
+    return found or _listed_takeover(market, ticker, news)
 
 
-def reacted(market: Market, ticker: str, kind: str, announced: str | None) -> bool:
+def reacted(market: Market, ticker: str, news: News) -> bool:
     """Whether the bars show news on the stated day, which another company's bars would not."""
-    if not announced or precision(announced) != "day":
+    if not news.day:
         return False
-    day = first_day(announced)
-    _, surprise = _surprises(market, ticker, day, day + timedelta(5))
-    return bool(surprise[:2].max(initial=0) > _least(kind))
+    _, surprise = _surprises(market, ticker, news.day, news.day + timedelta(5))
+    return bool(surprise[:2].max(initial=0) > news.least_surprise)
 
 
 def has_bar(market: Market, ticker: str | None, announced: str | None) -> bool:
@@ -67,26 +85,57 @@ def has_bar(market: Market, ticker: str | None, announced: str | None) -> bool:
     return bool(trading_positions(bars.dates, [announced])[0] > 0)
 
 
-def _least(kind: str) -> float:
-    return _LEAST_TAKEOVER if kind == "merger" else 0
-
-
-def _window(announced: str | None, first_trade: str | None) -> tuple[date, date, str] | None:
-    traded = first_trade and precision(first_trade) != "year" and _extent(first_trade)
-    if announced and precision(announced) == "month":
-        start, end = _extent(announced)
-        return max(start, traded[0]) if traded else start, end, f"in {announced}"
-    if not traded or precision(announced) == "day":
+def _near_window(news: News) -> _Window | None:
+    """The stated month, or else the weeks after the first trade or after the news was learned."""
+    clues = {"the first trade": news.first_trade, "it was learned": news.learned}
+    clue = next(((name, when) for name, when in clues.items() if when and len(when) > 4), None)
+    start, end = date.min, date.max
+    if news.announced:
+        start, end = first_day(news.announced), last_day(news.announced)
+    if clue:
+        start = max(start, first_day(clue[1]))
+    if precision(news.announced) == "month":
+        return _Window(start, end, f"in {news.announced}")
+    if not clue:
         return None
-    start, end = traded[0], traded[1] + timedelta(_DAYS_AFTER_TRADE)
-    if announced:
-        start, end = max(start, _extent(announced)[0]), min(end, _extent(announced)[1])
-    return start, end, f"within {_DAYS_AFTER_TRADE} days of a first trade in {first_trade}"
+    wait = _TALKS if news.kind == "merger" else _WAIT
+    return _Window(
+        start, min(end, last_day(clue[1]) + wait), f"in the {wait.days} days after {clue[0]}"
+    )
 
 
-def _extent(when: str) -> tuple[date, date]:
-    period = np.datetime64(when)
-    return first_day(when), first_day(str(period + 1)) - timedelta(1)
+def _listed(market: Market, ticker: str, news: News, window: _Window) -> NewsDay | None:
+    days = {
+        day
+        for day, kind in market.announcements(ticker)
+        if kind == news.kind and str(window.start) <= day <= str(window.end)
+    }
+    note = f"the only listed announcement of its kind {window.described}"
+    return NewsDay(days.pop(), note) if len(days) == 1 else None
+
+
+def _peak(market: Market, ticker: str, news: News, window: _Window) -> NewsDay | None:
+    days, surprise = _surprises(market, ticker, window.start, window.end)
+    if surprise.max(initial=0) <= news.least_surprise:
+        return None
+    peak = int(surprise.argmax())
+    # A stock stays busy for days after its news, so only days away from the peak are rivals.
+    rivals = np.delete(surprise, np.s_[max(peak - 1, 0) : peak + 3])
+    if surprise[peak] < _LEAD * rivals.max(initial=0):
+        return None
+    return NewsDay(str(days[peak]), f"the one day of outstanding trading {window.described}")
+
+
+def _listed_takeover(market: Market, ticker: str, news: News) -> NewsDay | None:
+    """A company is seldom taken over twice, so a listed takeover needs no nearer date."""
+    if not (news.kind == "merger" and news.first_told):
+        return None
+    end = last_day(news.first_told)
+    start, stated = end - _LIMITATION, news.announced or news.first_trade or news.learned
+    if stated:
+        start = first_day(stated)
+        end = min(end, last_day(stated) + (timedelta(0) if news.announced else _TALKS))
+    return _listed(market, ticker, news, _Window(start, end, f"from {start} to {end}"))
 
 
 def _surprises(
@@ -94,13 +143,20 @@ def _surprises(
 ) -> tuple[NDArray[np.datetime64], NDArray[np.float64]]:
     """The trading days from start to end, and how far each stands out: 0 for an ordinary one."""
     bars = market.bars(ticker, str(start - timedelta(2 * _USUAL_DAYS)), str(end))
-    first = int(np.searchsorted(bars.dates, np.datetime64(start)))
-    if first <= _FEWEST_USUAL_DAYS:
+    if len(bars) <= _USUAL_DAYS:
         return bars.dates[:0], np.zeros(0)
-    usual = slice(max(first - _USUAL_DAYS, 1), first)
     with np.errstate(divide="ignore", invalid="ignore"):
         moves = np.nan_to_num(np.abs(np.diff(np.log(bars.close), prepend=np.nan)), posinf=0)
-    volume = bars.volume[first:] / max(float(np.median(bars.volume[usual])), 1)
-    move = moves[first:] / max(float(np.median(moves[usual])), 0.002)
-    outstanding = (volume >= _LEAST_VOLUME) & (move >= _LEAST_MOVE)
-    return bars.dates[first:], np.where(outstanding, volume * move, 0)
+    volume, move = _against_usual(bars.volume, 1), _against_usual(moves, 0.002)
+    # A series without closes can show its news by volume alone.
+    move[np.isnan(bars.close[_USUAL_DAYS:])] = volume[np.isnan(bars.close[_USUAL_DAYS:])]
+    surprise = np.where((volume >= _LEAST_VOLUME) & (move >= _LEAST_MOVE), volume * move, 0)
+    days = bars.dates[_USUAL_DAYS:]
+    wanted = days >= np.datetime64(start)
+    return days[wanted], surprise[wanted]
+
+
+def _against_usual(values: NDArray[np.float64], least: float) -> NDArray[np.float64]:
+    """Each value as a multiple of the median of those just before it."""
+    usual = np.median(sliding_window_view(values[:-1], _USUAL_DAYS), axis=1)
+    return np.asarray(values[_USUAL_DAYS:] / np.maximum(usual, least))

@@ -9,8 +9,8 @@ from tippee.nlp.resolve.findings import Finding, largest, vote
 from tippee.nlp.resolve.people import Mention
 from tippee.nlp.resolve.timeline import Report
 
-_ADVERSE = ("settled", "judgment", "convicted")
-_OUTCOMES = (*_ADVERSE, "dismissed", "cleared")
+# Every other status is an outcome, and comes after these.
+_STAGES = {"named": 0, "alleged": 1}
 _FLAGS = ("insider", "tipper", "trader")
 # Charging a relief defendant is rare, and far rarer than misreading one.
 _SURE = 0.9
@@ -121,9 +121,16 @@ def find_tips(reports: Sequence[Report], roster: Roster) -> list[CaseTip]:
 
 
 def _standing(statuses: Sequence[tuple[Report, str]]) -> tuple[Report, str]:
-    """The latest outcome. A later release that only retells the charges does not undo it."""
-    rank = {"named": 0, "alleged": 1} | dict.fromkeys(_OUTCOMES, 2)
-    return max(reversed(statuses), key=lambda entry: rank[entry[1]])
+    """The latest outcome, which a retelling of the charges does not undo.
+
+    Nor does the settlement or judgment of the civil case undo a conviction.
+    """
+    standing = statuses[0]
+    for report, status in statuses[1:]:
+        civil = standing[1] == "convicted" and status in ("settled", "judgment")
+        if _STAGES.get(status, 2) >= _STAGES.get(standing[1], 2) and not civil:
+            standing = report, status
+    return standing
 
 
 def _capacity(mentions: Sequence[Mention]) -> str:

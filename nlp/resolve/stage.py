@@ -38,7 +38,8 @@ def load_reports(store: Store) -> Iterator[Report]:
     )
     for stored, published, year, source in rows:
         reading = load_reading(stored)
-        date = published or (reading.date.value if reading.date else None)
+        # Collections of releases often give the day of the complaint; the header is the authority.
+        date = reading.date.value if reading.date else published
         yield Report(reading, date, "stated" if date else None, year, source)
 
 

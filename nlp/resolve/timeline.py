@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_left
+from calendar import monthrange
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from statistics import median_low
 
 from tippee.kb.reading import Reading
@@ -30,15 +32,21 @@ class Report:
     def number(self) -> str:
         return self.reading.number
 
-    @property
+    @cached_property
     def serial(self) -> int | None:
-        found = re.match(r"LR-(\d{1,9})", self.number)
-        return int(found[1]) if found else None
+        return _serial(self.number)
 
 
 def first_day(when: str) -> date:
     """The start of a day, a month or a year."""
     return date.fromisoformat(f"{when}-01-01"[:10])
+
+
+def last_day(when: str) -> date:
+    if precision(when) == "day":
+        return first_day(when)
+    month = first_day(f"{when}-12"[:7])
+    return month.replace(day=monthrange(month.year, month.month)[1])
 
 
 def precision(when: str | None) -> str | None:
@@ -51,13 +59,20 @@ def overlap(one: str, other: str) -> bool:
 
 
 def infer_dates(reports: Sequence[Report]) -> list[Report]:
-    """Give each undated release the month, or only the year, of its neighbours by number."""
+    """Give each undated release the month, or only the year, of its neighbours by number.
+
+    A neighbour is dated by its own header, or by a later release that cites it with a date.
+    """
+    known = {
+        _serial(number): fact.value
+        for report in sorted(reports, key=lambda report: report.number)
+        for number, fact in zip(report.reading.cites, report.reading.cited_dates, strict=False)
+        if fact
+    } | {report.serial: report.date for report in reports if report.date}
     dated = sorted(
-        {
-            (report.serial, first_day(report.date).toordinal())
-            for report in reports
-            if report.serial and report.date and precision(report.date) == "day"
-        }
+        (serial, first_day(when).toordinal())
+        for serial, when in known.items()
+        if serial and precision(when) == "day"
     )
     return [report if report.date else _inferred(report, dated) for report in reports]
 
@@ -72,6 +87,11 @@ def in_order(reports: Iterable[Report]) -> list[Report]:
         latest = next(dates) if report.date else latest
         keys[report.number] = (latest, 0, report.serial or 0, report.number)
     return sorted(reports, key=lambda r: keys.get(r.number, (r.date or "9999", 1, 0, r.number)))
+
+
+def _serial(number: str) -> int | None:
+    found = re.match(r"LR-(\d{1,9})", number)
+    return int(found[1]) if found else None
 
 
 def _inferred(report: Report, dated: Sequence[tuple[int, int]]) -> Report:

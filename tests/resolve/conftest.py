@@ -68,6 +68,7 @@ class Casebook:
             0.9,
             dockets=(docket,) if docket else (),
             cites=tuple(f"LR-{cited}" for cited in told.get("cites", ())),
+            cited_dates=tuple(map(draft.fact, told.get("cited_dates", ()))),
             parties=tuple(draft.party(**_spelt(p, "name")) for p in people),
             tips=tuple(
                 Tip(one, other, draft.fact("told").span, 0.8, draft.fact(relation))

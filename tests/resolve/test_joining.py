@@ -145,3 +145,9 @@ def test_an_undated_release_never_gets_a_day(book, number, year, expected):
     basis = expected and "inferred"
     assert book.rows("SELECT first_date, first_date_basis FROM cases") == [(expected, basis)]
     assert book.rows("SELECT status_date, status_date_basis FROM parties") == [(expected, basis)]
+
+
+def test_a_citation_dates_the_neighbours_of_the_release_that_it_cites(book):
+    book.tell(102, ANN, date=None)
+    book.tell(5000, insider_trading=False, cites=[100], cited_dates=["2009-06-10"])
+    assert book.rows("SELECT first_date, first_date_basis FROM cases") == [("2009-06", "inferred")]

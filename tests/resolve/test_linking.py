@@ -89,6 +89,9 @@ def test_two_companies_of_one_name_do_not_link(book):
             ("2011-03", "stated", 0),
         ),
         ({"announced": "2011"}, [DAY], [], ("2011", "stated", 0)),
+        ({"announced": None, "learned": "2010-12"}, [DAY], [], (DAY, "inferred", 1)),
+        ({"announced": None}, [], [DAY], (DAY, "inferred", 1)),
+        ({"announced": None}, [DAY], [], (None, None, 0)),
         ({"announced": "2011-03-09"}, [DAY], [DAY], ("2011-03-09", "stated", 1)),
     ],
 )

@@ -11,6 +11,7 @@ DOCKET = ("05 Civ. 400", "S.D.N.Y.")
         ([{"status": "judgment"}, {"status": "cleared"}, {}], "cleared", "LR-3", 0),
         ([{"status": "dismissed"}], "dismissed", "LR-2", 0),
         ([{"status": "convicted"}, {"status": "dismissed"}], "dismissed", "LR-3", 1),
+        ([{"status": "convicted"}, {"status": "settled"}], "convicted", "LR-2", 1),
         ([{"capacity": "named"}], "alleged", "LR-1", 1),
         ([{"capacity": "relief_defendant"}, {}], "alleged", "LR-3", 0),
     ],
