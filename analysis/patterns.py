@@ -28,6 +28,7 @@ _EVENTS = """
 class Pattern(NamedTuple):
     id: str
     ticker: str
+    basis: str
     change: Floats
 
 
@@ -59,8 +60,12 @@ def cut_patterns(store: Store) -> Summary:
 
 
 def load_patterns(store: Store) -> list[Pattern]:
-    rows = store.connection.execute("SELECT id, ticker, change FROM patterns ORDER BY id")
-    return [Pattern(name, ticker, np.array(json.loads(change))) for name, ticker, change in rows]
+    rows = store.connection.execute(
+        "SELECT id, ticker, anchor_basis, change FROM patterns ORDER BY id"
+    )
+    return [
+        Pattern(name, t, basis, np.array(json.loads(change))) for name, t, basis, change in rows
+    ]
 
 
 def window_around(bars: Bars, centre: int) -> slice:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from tippee.analysis.correlation import Floats, peak_ncc
 from tippee.analysis.detection import METHODS
 from tippee.analysis.detection.detector import Detector
-from tippee.analysis.detection.hacked import label_hacked
 from tippee.analysis.detection.metrics import match_controls, performance
 from tippee.analysis.detection.news import load_firms
 from tippee.analysis.detection.saved import load_model
@@ -22,14 +21,15 @@ from tippee.kb.store import Row, Store
 
 # Cases at fewer firms than this give no interval worth the name.
 MIN_FIRMS = 10
+_SCORES = """
+    SELECT scores.*, exposed IS 1 AS exposed, traded IS 1 AS traded
+    FROM announcement_scores scores LEFT JOIN hacked_earnings USING (ticker, date)
+    WHERE review IS NOT NULL ORDER BY ticker, date, kind
+"""
 
 
-def evaluate_scores(store: Store, hacked: pd.DataFrame | None, run_id: int) -> Summary:
-    scores = store.frame(
-        "SELECT * FROM announcement_scores WHERE review IS NOT NULL ORDER BY ticker, date, kind"
-    ).assign(exposed=False, traded=False)
-    if hacked is not None:
-        scores = label_hacked(scores, hacked)
+def evaluate_scores(store: Store, run_id: int) -> Summary:
+    scores = store.frame(_SCORES).astype({"exposed": bool, "traded": bool})
     case = scores["role"] == "case"
     control = (scores["role"] == "control") & ~scores["traded"]
     groups = {
@@ -88,7 +88,8 @@ def _compare(comparison: str, cases: pd.DataFrame, controls: pd.DataFrame) -> li
 
 def _paper_scores(store: Store, scores: pd.DataFrame) -> Floats:
     """The best match of any other firm's pattern with the volume of the 50 days before the news."""
-    patterns, firms = load_patterns(store), load_firms(store)
+    patterns = [pattern for pattern in load_patterns(store) if pattern.basis != "inferred"]
+    firms = load_firms(store)
     if not patterns:
         return np.zeros(len(scores))
     dates = scores["date"].to_numpy("datetime64[D]")

@@ -66,20 +66,24 @@ def evaluate(
     """Measure the stored scores, the paper's method and the baselines on the prosecuted cases.
 
     `hacked` lists earnings announcements (`symbol`, `date`) that were exposed to hackers
-    (`hacked`) and that they traded on (`actual`). It may be a function that reads the list:
-    with a `hacked_digest` that has not changed, it is not called.
+    (`hacked`) and that they traded on (`actual`); it is kept for later evaluations. It may be a
+    function that reads the list, which is not called if `hacked_digest` has not changed.
     """
     cut_patterns(store)
-    if hacked is not None and hacked_digest is None:
-        from tippee.analysis.detection.hacked import digest
 
-        hacked = hacked() if callable(hacked) else hacked
-        hacked_digest = digest(hacked)
+    def keep_list(run_id: int) -> Summary:
+        from tippee.analysis.detection.hacked import store_hacked
+
+        assert hacked is not None
+        return store_hacked(store, hacked() if callable(hacked) else hacked)
 
     def work(run_id: int) -> Summary:
         from tippee.analysis.detection.evaluation import evaluate_scores
 
-        return evaluate_scores(store, hacked() if callable(hacked) else hacked, run_id)
+        return evaluate_scores(store, run_id)
 
-    inputs = ("announcement_scores", "patterns", "fitted_models")
-    return run_stage(store, "evaluate", {"hacked": hacked_digest}, work, depends_on=inputs)
+    if hacked is not None:
+        kept = ("hacked_earnings",) if hacked_digest else None
+        run_stage(store, "import hacked", {"digest": hacked_digest}, keep_list, depends_on=kept)
+    inputs = ("announcement_scores", "patterns", "fitted_models", "hacked_earnings")
+    return run_stage(store, "evaluate", {}, work, depends_on=inputs)

@@ -173,7 +173,7 @@ def detect(
 @click.option(
     "--hacked",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A table of earnings (symbol, date, hacked, actual) as an outside check.",
+    help="A table of earnings (symbol, date, hacked, actual) to keep as an outside check.",
 )
 @table_options
 @_chart_option
@@ -213,6 +213,8 @@ def read_hacked(path: Path, options: "TableOptions | None" = None) -> "pd.DataFr
 
     table = read_table(path, options)
     flags = {name: table.numbers(name) for name in ("hacked", "actual")}
+    for name, values in flags.items():
+        table.reject(values.notna() & ~values.isin([0, 1]), "is not 0 or 1", table.find(name))
     return pd.DataFrame(
         {"symbol": table.text("symbol", "ticker"), "date": table.dates("date"), **flags}
     )

@@ -128,6 +128,18 @@ TABLES = (
         facets=("comparison", "method"),
     ),
     Table(
+        "hacked_earnings",
+        "Earnings that hackers could read early: an outside check, which nothing is fitted to.",
+        (
+            _TICKER,
+            Column("date", str, "The day of the announcement."),
+            Column("exposed", int, "1 if the hackers had access to it.", required=True),
+            Column("traded", int, "1 if they are alleged to have traded on it.", required=True),
+        ),
+        key=("ticker", "date"),
+        facets=("traded",),
+    ),
+    Table(
         "paper_hits",
         "A hit of the paper's ANOMALOUS, which fires as often on clean firms: not even a lead.",
         (

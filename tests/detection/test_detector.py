@@ -57,6 +57,7 @@ def test_the_threshold_holds_on_unseen_firms(scanned):
 
 def test_watch_uses_nothing_after_the_day_it_scores(scanned, market):
     ticker, today = next(iter(market.firms)), "2016-03-15"
+    found_before = findings(scanned)
     before, random = daily_watch(scanned, ticker), np.random.default_rng(0)
     for name in (ticker, MARKET_INDEX):
         future = load_bars(scanned, name, since="2016-03-16")
@@ -64,6 +65,11 @@ def test_watch_uses_nothing_after_the_day_it_scores(scanned, market):
         store_bars(scanned, replace(future, close=close, volume=volume), "test")
     tomorrow = {"ticker": ticker, "date": "2016-03-16", "kind": "earnings", "source": "test"}
     scanned.upsert("announcements", [tomorrow])
+    detect(scanned, RATE)
+    for old, new in zip(found_before, findings(scanned), strict=True):
+        day, known = ("last_date", list(old)) if "id" in old else ("date", ["ticker", "watch"])
+        old, new = (rows.loc[rows[day] < "2016-03", known].to_numpy() for rows in (old, new))
+        np.testing.assert_array_equal(old, new)
     after = daily_watch(scanned, ticker)
     assert before[:today].notna().sum() > 1000
     pd.testing.assert_series_equal(before[:today], after[:today], check_exact=True)

@@ -78,4 +78,4 @@ def test_hacked_trades_are_no_controls_and_are_never_fitted_to(scanned, market):
     assert fitted == [
         scanned.query(f"SELECT * FROM {t}") for t in ("fitted_models", "announcement_scores")
     ]
-    assert evaluate(scanned, hacked)["up_to_date"]
+    assert evaluate(scanned, hacked) == evaluate(scanned) == checked | {"up_to_date": True}
