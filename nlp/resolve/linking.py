@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from tippee.kb.names import legal_form, ticker_key
 from tippee.nlp.resolve.market import Held, Listed, Market, resemble
-from tippee.nlp.resolve.news_days import News, infer_news_day, reacted
+from tippee.nlp.resolve.news_days import News, reacted, reaction
 from tippee.nlp.resolve.timeline import first_day
 
 _RENAMING = re.compile(
@@ -126,7 +126,7 @@ def _refusal(market: Market, sought: Sought, company: Listed, ticker: Held, alik
     stated, seen = symbol == sought.symbol, reacted(market, symbol, sought)
     if not ticker.during(when):
         return "the company did not have its ticker then"
-    if not (alike or stated or seen):
+    if not (alike or stated or reaction(market, symbol, sought)):
         return "the listed company's legal form differs"
     if when and ticker.dated:
         return ""
@@ -135,7 +135,7 @@ def _refusal(market: Market, sought: Sought, company: Listed, ticker: Held, alik
         for other, held in market.holders(symbol)
         if other is not company and held.during(when) and not resemble(other.name, company.name)
     ]
-    if any(held.dated or not seen for held in rivals):
+    if any(held.dated or not (seen and sought.day) for held in rivals):
         return _REUSED
     if _BANKRUPT.fullmatch(symbol) and not (stated or market.covers(symbol, when)):
         return "the list has only the ticker of its bankruptcy"
@@ -143,14 +143,14 @@ def _refusal(market: Market, sought: Sought, company: Listed, ticker: Held, alik
 
 
 def _doubt_of_bars(market: Market, sought: Sought, symbol: str) -> str:
-    """Why the bars under a ticker may be a later owner's, though the list names this company."""
+    """Why bars that do not show the news may be those of a later owner of the ticker."""
     series, when = market.series.get(symbol), sought.when
     if not (series and when):
         return ""
     if not series.during("", when):
         return "the ticker's bars begin later, so it may be reused"
     outlived = str(first_day(when) + _TAKEOVER_CLOSES_WITHIN) < (series.until or "")
-    if sought.kind == "merger" and outlived and not infer_news_day(market, symbol, sought):
+    if sought.kind == "merger" and outlived:
         return "the ticker's bars show no takeover and go on for years, so it may be reused"
     return ""
 
@@ -169,24 +169,29 @@ def _by_ticker(market: Market, sought: Sought, named: Listed | None) -> Link:
             for theirs in company.names
         )
     ]
-    if reacted(market, symbol, sought):
+    seen = reacted(market, symbol, sought)
+    if seen and sought.day:
         return Link(_only(same) or named, symbol, f"{basis}, borne out by the bars")
     if holders and (not same or len(same) < len(current)):
         return _refused(named, _REUSED)
-    if doubt := _doubt_of_bars(market, sought, symbol):
+    if not seen and (doubt := _doubt_of_bars(market, sought, symbol)):
         return _refused(named, doubt)
     return Link(_only(same) or named, symbol, basis)
 
 
 def _by_similar_name(market: Market, sought: Sought) -> Link | None:
     """A shortened, misspelt or abbreviated name links only where the bars show the news."""
-    found = {
+    similar = {
         (company, ticker.value)
         for name in sought.names
         for company in market.similar(name)
         for ticker in company.tickers
-        if ticker.during(sought.when) and reacted(market, ticker.value, sought)
+        if ticker.during(sought.when)
     }
+    # Any stock has some busy day in a month, so only a stated day can choose among several.
+    if not sought.day and len({ticker for _, ticker in similar}) > 1:
+        return None
+    found = {(company, ticker) for company, ticker in similar if reacted(market, ticker, sought)}
     if len({ticker for _, ticker in found}) != 1:
         return None
     company = _only(company for company, _ in found)

@@ -50,10 +50,11 @@ def resemble(one: str, other: str) -> bool:
 
 
 def shortens(short: str, full: str) -> bool:
-    """Whether a name is the opening words of another, or all of it but for a misprint."""
-    opening, keys = company_words(short), (company_key(short), company_key(full))
+    """Whether a name is how another opens or ends, or all of it but for a misprint."""
+    part, keys = company_words(short), (company_key(short), company_key(full))
     misprints = min(min(map(len, keys)) // _LETTERS_A_MISPRINT, 2)
-    return company_words(full)[: len(opening)] == opening or OSA.distance(*keys) <= misprints
+    whole = company_words(full)
+    return part in (whole[: len(part)], whole[-len(part) :]) or OSA.distance(*keys) <= misprints
 
 
 def _no_bars(ticker: str, since: str, until: str) -> Bars:
@@ -73,10 +74,11 @@ class Market:
         self.series, self.bars, self.announcements = series or {}, bars, announcements
         self._named: dict[str, list[tuple[Listed, Held]]] = defaultdict(list)
         self._holders: dict[str, list[tuple[Listed, Held]]] = defaultdict(list)
-        self._opening: dict[str, list[tuple[Listed, Held]]] = defaultdict(list)
+        self._worded: dict[str, list[tuple[Listed, Held]]] = defaultdict(list)
         for company in companies:
             for name in company.names:
-                self._opening[company_key(name.value)[:4]].append((company, name))
+                for word in set(company_words(name.value)):
+                    self._worded[word].append((company, name))
                 self._named[company_key(name.value)].append((company, name))
             for ticker in company.tickers:
                 self._holders[ticker.value].append((company, ticker))
@@ -86,9 +88,9 @@ class Market:
         return self._named.get(company_key(name), ())
 
     def similar(self, name: str) -> list[Listed]:
-        """The companies whose name it shortens, or with it for a ticker."""
-        opening = self._opening.get(company_key(name)[:4], ())
-        found = [company for company, held in opening if shortens(name, held.value)]
+        """The companies whose name it shortens, or that have it for a ticker."""
+        worded = self._worded.get("".join(company_words(name)[:1]), ())
+        found = [company for company, held in worded if shortens(name, held.value)]
         return found + [company for company, _ in self.holders(name)]
 
     def holders(self, ticker: str) -> Sequence[tuple[Listed, Held]]:

@@ -69,12 +69,18 @@ def infer_news_day(market: Market, ticker: str, news: News) -> NewsDay | None:
     return found or _listed_takeover(market, ticker, news)
 
 
+def reaction(market: Market, ticker: str, news: News) -> float:
+    """The surprise in the bars on the day of the news, stated or inferred; 0 if there is none."""
+    inferred = infer_news_day(market, ticker, news)
+    if not (day := first_day(inferred.day) if inferred else news.day):
+        return 0
+    _, surprise = _surprises(market, ticker, day, day + timedelta(5))
+    return float(surprise[:2].max(initial=0))
+
+
 def reacted(market: Market, ticker: str, news: News) -> bool:
-    """Whether the bars show news on the stated day, which another company's bars would not."""
-    if not news.day:
-        return False
-    _, surprise = _surprises(market, ticker, news.day, news.day + timedelta(5))
-    return bool(surprise[:2].max(initial=0) > news.least_surprise)
+    """Whether the bars show news of this kind, as another company's bars would not."""
+    return reaction(market, ticker, news) > news.least_surprise
 
 
 def has_bar(market: Market, ticker: str | None, announced: str | None) -> bool:
