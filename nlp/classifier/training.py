@@ -1,36 +1,33 @@
 """Fit and calibrate the classifier."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import StratifiedKFold
 
 from tippee.kb.errors import TippeeError
 from tippee.kb.progress import track
 from tippee.kb.records import Release
 from tippee.kb.runs import Summary
 from tippee.nlp.classifier.features import Vocabulary
+from tippee.nlp.classifier.lessons import Lesson, invented_news, is_presumed_negative, retellings
 from tippee.nlp.classifier.model import THRESHOLD, Classifier
 
-# A release with none of these, and no label, is presumed not to be about insider trading.
-_INSIDER_WORDS = re.compile(
-    r"insider|non\W{0,3}public|tipp|14e-3|(?:inside|confidential)\s+information"
-)
 # Terms of law, which are capitalised without being anyone's name.
 _LEGAL_TERMS = "14e 15 16 21a 204a act commission complaint exchange fd regulation rule section"
 _SURNAME = re.compile(r"[A-Z](?:[a-z]+ [A-Z]|rs?|s)\. ([A-Z][a-z]+)")
 _USES_PER_BEARER = 30
 _FEWEST_RELEASES = 4
 _FOLDS = 5
+# In place of a fold: news is never held out.
+_NEWS = -1
 
 
 def train_classifier(
@@ -41,7 +38,8 @@ def train_classifier(
     examples = [
         release
         for release in sorted(releases, key=lambda release: release.number)
-        if release.number not in held_out and (release.number in verdicts or _presumed(release))
+        if release.number not in held_out
+        and (release.number in verdicts or is_presumed_negative(release))
     ]
     labels = np.array([verdicts.get(release.number, False) for release in examples], dtype=bool)
     classifier, unseen = fit(examples, labels)
@@ -62,62 +60,58 @@ def fit(
         raise TippeeError(
             f"Training needs at least {_FOLDS} labelled insider cases and {_FOLDS} other releases."
         )
-    real = len(releases)
-    news, news_labels = _invented_news()
-    releases, labels = [*releases, *news], np.append(labels, news_labels)
-    vocabulary = Vocabulary(_ordinary_words(releases))
-    found = [vocabulary.features(release) for release in track(releases, "Training the classifier")]
+    lessons, folds = _lessons(releases, labels)
+    taught = [lesson.release for lesson in lessons]
+    # A retelling repeats its original, and would make a rare feature look common.
+    counted = [*releases, *(taught[row] for row in np.flatnonzero(folds == _NEWS))]
+    vocabulary = Vocabulary(_ordinary_words(counted))
+    found = [vocabulary.features(release) for release in track(counted, "Counting features")]
     features, counts = np.unique(np.concatenate(found), return_counts=True)
     features = features[counts >= _FEWEST_RELEASES]
-    columns, values = zip(*(vocabulary.values(r, features) for r in releases), strict=True)
+    columns, values = zip(*(vocabulary.values(r, features) for r in taught), strict=True)
     matrix = csr_matrix(
         (np.concatenate(values), np.concatenate(columns), np.cumsum([0, *map(len, columns)])),
-        shape=(len(releases), len(features)),
+        shape=(len(taught), len(features)),
     )
+    answers = np.array([lesson.label for lesson in lessons])
+    emphasis = np.array([lesson.weight for lesson in lessons])
 
+    def regression(rows: NDArray[np.bool_]) -> LogisticRegression:
+        model = LogisticRegression(
+            C=100, solver="liblinear", dual=True, max_iter=1000, random_state=0
+        )
+        return model.fit(matrix[rows], answers[rows], emphasis[rows])
+
+    weights, biases, unseen = [], [], []
     # News helps with news, but costs accuracy on releases, so each gets its own weights.
-    fits = [_calibrated(matrix[:rows], labels[:rows], real) for rows in (real, len(labels))]
-    weights = np.array([each.weights for each in fits], dtype=np.float32)
-    biases = np.array([each.bias for each in fits])
-    return Classifier(vocabulary, features, weights, biases), fits[0].unseen
+    for used in (folds != _NEWS, np.ones(len(folds), bool)):
+        scores = np.zeros((len(releases), 1))
+        for fold in range(_FOLDS):
+            held = np.flatnonzero(folds[: len(releases)] == fold)
+            scores[held, 0] = regression(used & (folds != fold)).decision_function(matrix[held])
+        calibration, model = LogisticRegression().fit(scores, labels), regression(used)
+        slope, shift = calibration.coef_.item(), calibration.intercept_.item()
+        weights.append(slope * model.coef_[0])
+        biases.append(slope * model.intercept_.item() + shift)
+        unseen.append(calibration.predict_proba(scores)[:, 1])
+    classifier = Classifier(vocabulary, features, np.array(weights, np.float32), np.array(biases))
+    return classifier, unseen[0]
 
 
-class _Fit(NamedTuple):
-    weights: NDArray[np.float64]
-    bias: float
-    unseen: NDArray[np.float64]
-
-
-def _calibrated(matrix: csr_matrix, labels: NDArray[np.bool_], real: int) -> _Fit:
-    """A logistic regression, rescaled by how it does on the first `real` rows when held out."""
-    model = LogisticRegression(C=100, solver="liblinear", dual=True, max_iter=1000, random_state=0)
+def _lessons(
+    releases: Sequence[Release], labels: NDArray[np.bool_]
+) -> tuple[list[Lesson], NDArray[np.intp]]:
+    """The releases, their retellings and the news, and the fold that holds each one out."""
+    folds = np.zeros(len(releases), int)
     # Unshuffled folds are stretches of time, which keeps most of a case's releases together.
-    scores = cross_val_predict(model, matrix, labels, cv=_FOLDS, method="decision_function")
-    scores = scores[:real, None]
-    calibration = LogisticRegression().fit(scores, labels[:real])
-    slope, shift = calibration.coef_.item(), calibration.intercept_.item()
-    model.fit(matrix, labels)
-    bias = slope * model.intercept_.item() + shift
-    return _Fit(slope * model.coef_[0], bias, calibration.predict_proba(scores)[:, 1])
-
-
-def _presumed(release: Release) -> bool:
-    return not _INSIDER_WORDS.search(f"{release.title}\n{release.text}".lower())
-
-
-def _invented_news() -> tuple[list[Release], list[bool]]:
-    """Model-written stories. No release is about a bill, a bid or an "industry insider"."""
-    lines = Path(__file__).with_name("invented_news.jsonl").read_text("utf-8").splitlines()
-    examples = []
-    for story in map(json.loads, lines):
-        title, text, label = story["title"], story["text"], story["insider_trading"]
-        # Repeated until its words are common enough to be features.
-        tellings = [f"{title}\n{text}"] * _FEWEST_RELEASES + [text]
-        if not label:
-            # If the whole accuses no one, neither does any part.
-            tellings += [title, *text.split(". ")]
-        examples += [(Release("", telling), label) for telling in tellings]
-    return [release for release, _ in examples], [label for _, label in examples]
+    for fold, (_, held) in enumerate(StratifiedKFold(_FOLDS).split(labels, labels)):
+        folds[held] = fold
+    dealt = [(Lesson(release, labels[i]), folds[i]) for i, release in enumerate(releases)]
+    for i in np.flatnonzero(labels):
+        dealt += [(lesson, folds[i]) for lesson in retellings(releases[i])]
+    # Repeated until its words are common enough to be features.
+    dealt += [(lesson, _NEWS) for lesson in invented_news(_FEWEST_RELEASES)]
+    return [lesson for lesson, _ in dealt], np.array([fold for _, fold in dealt])
 
 
 def _ordinary_words(releases: Sequence[Release]) -> list[str]:

@@ -46,6 +46,12 @@ def probability(text):
             " shares to investors.",
             False,
         ),
+        (
+            "Litigation Release No. 1. The complaint alleges that Example, an executive at Acme,"
+            " learned that Acme would be acquired, and purchased its stock the day before the"
+            " public announcement. The price rose 40%, and she made illicit profits of $52,000.",
+            True,
+        ),
         ("The SEC charged Carl Sample with running a $9 million Ponzi scheme.", False),
         ("Industry insiders expect the airline to order forty jets at the show next week.", False),
         ("Parliament will debate a bill that raises the penalties for insider trading.", False),
