@@ -12,13 +12,12 @@ _SAME_NEWS_DAYS = 7
 
 
 class Item(NamedTuple):
-    """A piece of news about one ticker. Prosecuted news may be missing from the list."""
+    """A piece of news about one ticker. A case need not be among its announcements."""
 
     date: str
     kind: str
     role: str
     event_id: str | None = None
-    listed: bool = True
 
 
 def load_firms(store: Store) -> dict[str, str]:
@@ -49,7 +48,7 @@ def load_items(store: Store, firms: dict[str, str]) -> dict[str, list[Item]]:
             # The earlier of two dates, lest the reaction to the news pass for trading before it.
             if event["status"] == "matched" and event["announcement_date"] <= day:
                 day, kind = event["announcement_date"], event["announcement_kind"]
-            cases[ticker].append(Item(day, kind, "case", event["event_id"], listed=False))
+            cases[ticker].append(Item(day, kind, "case", event["event_id"]))
 
     items: dict[str, dict[tuple[str, str], Item]] = defaultdict(dict)
     for ticker, day, kind in store.connection.execute(
@@ -63,8 +62,7 @@ def load_items(store: Store, firms: dict[str, str]) -> dict[str, list[Item]]:
         last = None
         for case in sorted(found, key=lambda case: (case.date, case.event_id is None)):
             if not (last and _same_news(case.date, last)):
-                key, last = (case.date, case.kind), case.date
-                items[ticker][key] = case._replace(listed=key in items[ticker])
+                items[ticker][case.date, case.kind], last = case, case.date
     return {ticker: [found[key] for key in sorted(found)] for ticker, found in items.items()}
 
 

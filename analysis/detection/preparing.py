@@ -8,6 +8,7 @@ import pandas as pd
 
 from tippee.analysis.detection.detector import Detector
 from tippee.analysis.detection.eves import measure_eves
+from tippee.analysis.detection.fitting import Examples, fit_detector
 from tippee.analysis.detection.forecaster import Forecaster
 from tippee.analysis.detection.news import Item
 from tippee.analysis.detection.saved import Saved, load_model, save_model
@@ -19,7 +20,7 @@ from tippee.kb.bars import load_bars
 from tippee.kb.progress import progress, track
 from tippee.kb.store import Store
 
-# More stocks than this teach the LSTM nothing more.
+# A sample of this many bounds the time and memory of training, however large the market.
 _TRAINING_STOCKS = 1500
 # With fewer announcements than this, ordinary days join them as controls.
 _MIN_ANNOUNCEMENTS = 500
@@ -78,32 +79,14 @@ def prepare_detector(
         if abs(announcements - before) <= before / 4:
             return saved
 
-    from tippee.analysis.detection.fitting import Examples, fit_detector
-
+    if not firms:
+        return None
     few = announcements < _MIN_ANNOUNCEMENTS
     spacing = 1 + sum(extent[ticker]["days"] for ticker in firms) // _ORDINARY_DAYS
-    wanted = dict.fromkeys(firms, "") if few else {t: items[t][0].date for t in sorted(items)}
-    rows, arrays = [], []
-    with progress("Measuring cases and controls", len(wanted)) as advance:
-        for batch in stocks.forecast(forecaster.model, wanted):
-            for bars, forecast in batch:
-                news, signals = items.get(bars.ticker, []), read_signals(forecast)
-                if few:
-                    days = forecast.tape.dates[::spacing].astype(str)
-                    news = [*news, *(Item(day, "", "control") for day in days)]
-                eves = measure_eves(
-                    bars, stocks.index, signals, [i for i in news if i.role != "excluded"]
-                )
-                rows += [(bars.ticker, firms[bars.ticker], *item) for item in eves.items]
-                arrays.append((signals.signs[eves.days], signals.traces(eves.days), eves.hindsight))
-            advance(len(batch))
-    frame = pd.DataFrame(rows, columns=["ticker", "firm", *Item._fields])
-    controls = int((frame["role"] == "control").sum())
+    examples = _measure(stocks, forecaster.model, firms, items, spacing if few else None)
+    cases, controls = (int((examples.news["role"] == role).sum()) for role in ("case", "control"))
     if controls < _MIN_CONTROLS:
         return None
-    examples = Examples(frame, *map(np.concatenate, zip(*arrays, strict=True)))
-    detector = fit_detector(examples, false_alarm_rate, forecaster.facts["seed"])
-    cases = len(frame) - controls
     facts = {
         "basis": basis,
         "announcements": announcements,
@@ -111,4 +94,32 @@ def prepare_detector(
         "controls": controls,
         "controls_are": "ordinary days" if few else "announcements",
     }
+    detector = fit_detector(examples, false_alarm_rate, forecaster.facts["seed"])
     return save_model(store, detector, facts, run_id)
+
+
+def _measure(
+    stocks: Stocks,
+    forecaster: Forecaster,
+    firms: Mapping[str, str],
+    items: Mapping[str, list[Item]],
+    spacing: int | None,
+) -> Examples:
+    """The eve of every case and control, and with a `spacing` that of ordinary days too."""
+    since = dict.fromkeys(firms, "") if spacing else {t: items[t][0].date for t in sorted(items)}
+    rows, arrays = [], []
+    with progress("Measuring cases and controls", len(since)) as advance:
+        for batch in stocks.forecast(forecaster, since):
+            for bars, forecast in batch:
+                news = [item for item in items.get(bars.ticker, ()) if item.role != "excluded"]
+                if spacing:
+                    news += [
+                        Item(str(day), "", "control") for day in forecast.tape.dates[::spacing]
+                    ]
+                signals = read_signals(forecast)
+                eves = measure_eves(bars, stocks.index, signals, news)
+                rows += [(bars.ticker, firms[bars.ticker], *item) for item in eves.items]
+                arrays.append((signals.signs[eves.days], signals.traces(eves.days), eves.hindsight))
+            advance(len(batch))
+    frame = pd.DataFrame(rows, columns=["ticker", "firm", *Item._fields])
+    return Examples(frame, *map(np.concatenate, zip(*arrays, strict=True)))

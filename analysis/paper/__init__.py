@@ -1,4 +1,4 @@
-"""The method of Islam, Ghafoor and Eberle, "Mining Illegal Insider Trading of Stocks"."""
+"""The method of "Mining Illegal Insider Trading of Stocks: A Proactive Approach"."""
 
 WINDOW_DAYS = 50
 # The three forecasts, in the paper's order.
