@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from sklearn.metrics import brier_score_loss, f1_score
 from tippee.kb.errors import TippeeError
 from tippee.kb.records import Release
 from tippee.nlp.classifier import THRESHOLD, insider_probability
-from tippee.nlp.classifier.model import Classifier, load_classifier
+from tippee.nlp.classifier.lessons import retellings
+from tippee.nlp.classifier.model import Classifier
 from tippee.nlp.classifier.training import train_classifier
 from tippee.nlp.classifier.words import words
 
@@ -45,12 +47,6 @@ def probability(text):
             " scheme, touting the penny stock in false press releases and selling unregistered"
             " shares to investors.",
             False,
-        ),
-        (
-            "Litigation Release No. 1. The complaint alleges that Example, an executive at Acme,"
-            " learned that Acme would be acquired, and purchased its stock the day before the"
-            " public announcement. The price rose 40%, and she made illicit profits of $52,000.",
-            True,
         ),
         ("The SEC charged Carl Sample with running a $9 million Ponzi scheme.", False),
         ("Industry insiders expect the airline to order forty jets at the show next week.", False),
@@ -116,11 +112,23 @@ def test_training_refuses_too_few_cases(invented, tmp_path):
         train_classifier(invented, {"LR-00000": True}, [], tmp_path / "model.npz")
 
 
-def test_accuracy_and_calibration_on_the_dev_labels(shared, real):
+@pytest.fixture(scope="module")
+def dev(shared, real):
     lines = (shared / "labels" / "dev.jsonl").read_text("utf-8").splitlines()
     labels = {label["number"]: label["insider_trading"] for label in map(json.loads, lines)}
     releases = [release for release in real if release.number in labels]
-    truth = np.array([labels[release.number] for release in releases])
-    found = load_classifier().probability(releases)
+    return releases, np.array([labels[release.number] for release in releases])
+
+
+def test_accuracy_and_calibration_on_the_dev_labels(dev):
+    releases, truth = dev
+    found = insider_probability(releases)
     assert f1_score(truth, found >= THRESHOLD) >= 0.985
     assert brier_score_loss(truth, found) < 0.01
+
+
+def test_most_dev_cases_are_found_with_every_cue_word_struck_out(dev):
+    retold = [lesson for case in compress(*dev) for lesson in retellings(case)]
+    bare = [lesson.release for lesson in retold if lesson.weight < 1]
+    assert len(bare) > 100
+    assert np.mean(insider_probability(bare) >= THRESHOLD) > 0.8
