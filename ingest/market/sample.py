@@ -12,16 +12,17 @@ from tippee.kb.records import MARKET_INDEX
 from tippee.kb.store import Row, Store
 
 _SIMILAR = 88
+# CROSS JOIN fixes the order: SQLite's own choice pairs every listed firm with every other.
 _CASE_TICKERS = """
 SELECT ticker, company_id, announced FROM events WHERE ticker IS NOT NULL
 UNION SELECT ticker, NULL, date FROM prosecutions
 -- Mining may wait for bars before it links a ticker, so take those that it could link.
 UNION SELECT listed.ticker, firm.id, announced
 FROM events
-JOIN company_names AS written ON written.company_id = events.company_id
-JOIN company_names AS same ON same.name_key = written.name_key
-JOIN companies AS firm ON firm.id = same.company_id
-JOIN listed_tickers AS listed ON listed.cik = firm.cik AND listed.main
+CROSS JOIN company_names AS written ON written.company_id = events.company_id
+CROSS JOIN company_names AS same ON same.name_key = written.name_key
+CROSS JOIN companies AS firm ON firm.id = same.company_id
+CROSS JOIN listed_tickers AS listed ON listed.cik = firm.cik AND listed.main
 -- Vendors file a renamed firm's whole history under its new ticker.
 WHERE events.ticker IS NULL OR events.ticker NOT IN (SELECT ticker FROM listed_tickers)
 """

@@ -1,6 +1,6 @@
 """The rate that the crawler holds over a slow link, beside one request at a time.
 
-Run: python benchmarks/crawl.py ../shared
+Run: python benchmarks/crawl_rate.py ../shared
 """
 
 import sys
