@@ -42,7 +42,7 @@ def stored_details(store: Store, estimate_id: str) -> Details:
     if not found:
         raise TippeeError(f"There is no estimate {estimate_id} to draw.")
     [row] = found
-    details: Details = json.loads(row["details"])
+    details: Details = json.loads(row["details"]) | {"kind": row["kind"]}
     if store.simulated:
         return details | {"true_crime_rate": row["truth"] and float(row["truth"])}
     return details | {"published_crime_rate": _PUBLISHED.get(row["kind"])}
@@ -50,7 +50,7 @@ def stored_details(store: Store, estimate_id: str) -> Details:
 
 def draw_rates(details: Details, width: float = 8, simulated: bool = False) -> Figure:
     """The crime rate as prosecutions put it, as DCE does, and as a third source does."""
-    figure, axes = _axes(width, simulated, "How often it happens", details)
+    figure, axes = _axes(width, simulated, "Crime rate", details)
     counted = {"estimate": details["prosecution_rate"], **details["prosecution_interval"]}
     bars = [("Prosecuted", RED, counted), ("Estimated", BLUE, details["crime_rate"])]
     for key, label in (("true_crime_rate", "True"), ("published_crime_rate", "Patel and\nPutniņš")):
@@ -60,7 +60,7 @@ def draw_rates(details: Details, width: float = 8, simulated: bool = False) -> F
         _draw_rate(axes, place, rate, colour)
         span = f"{percent(rate['low'])} to {percent(rate['high'])}"
         lines = [percent(rate["estimate"])] if rate["estimate"] is not None else []
-        lines += [span] * (rate["low"] < rate["high"])
+        lines += [span] if rate["low"] < rate["high"] else []
         axes.annotate(
             "\n".join(lines),
             (place, rate["high"]),
@@ -77,7 +77,7 @@ def draw_rates(details: Details, width: float = 8, simulated: bool = False) -> F
 
 def draw_profile(details: Details, width: float = 8, simulated: bool = False) -> Figure:
     """How well the model fits at each crime rate. Whatever is above the line is allowed."""
-    figure, axes = _axes(width, simulated, "Fit at each crime rate", details)
+    figure, axes = _axes(width, simulated, "Profile", details)
     rates, drops = (np.array(details["profile"][name]) for name in ("crime_rate", "drop"))
     interval = details["profile_interval"]
     allowed = interval["allowed_drop"]
@@ -96,7 +96,7 @@ def draw_profile(details: Details, width: float = 8, simulated: bool = False) ->
 
 
 def draw_years(details: Details, width: float = 8, simulated: bool = False) -> Figure:
-    figure, axes = _axes(width, simulated, "Year by year", details)
+    figure, axes = _axes(width, simulated, "By year", details)
     years = details["by_year"]
     for place, year in enumerate(years):
         _draw_rate(axes, place, year, BLUE, "Crime rate" if place == 0 else None)
@@ -124,6 +124,7 @@ def _draw_rate(
 def _axes(width: float, simulated: bool, title: str, details: Details) -> tuple[Figure, Axes]:
     figure = new_figure(width, 3.6, simulated=simulated)
     axes = figure.subplots()
+    title = f"{title}, {details['kind']} news" if "kind" in details else title
     axes.set_title(title if details["identified"] else f"{title}: not identified")
     return figure, axes
 

@@ -11,7 +11,7 @@ from tippee.analysis.dce.links import Floats
 if TYPE_CHECKING:
     from tippee.analysis.dce.model import DCE
 
-_RELATIVE_STEP = 1e-7
+_RELATIVE_STEP = 1e-6
 
 
 def marginal_effects(
@@ -45,12 +45,14 @@ def _comparisons(model: "DCE", variable: str) -> Iterator[tuple[str, Sample, Sam
             pd.Series([level], dtype=column.dtype).repeat(len(column)).set_axis(column.index)
         )
 
-    if any(variable in e.categorical for e in model.equations) or column.isin((0, 1)).all():
+    categorical = any(variable in equation.categorical for equation in model.equations)
+    if categorical or column.dtype.kind not in "iuf" or column.isin((0, 1)).all():
         first, *others = column.drop_duplicates().sort_values()
         base = all_at(first)
         for level in others:
             yield f"{variable}: {level} against {first}", base, all_at(level), 1
         return
-    # Upwards only, so that a logarithm or a root is never pushed below zero.
-    step = _RELATIVE_STEP * float(column.std())
-    yield variable, model.sample, sample_with(column + step), step
+    # Within the observed range, outside which a logarithm or a spline may be undefined.
+    step, top = _RELATIVE_STEP * float(column.std()), float(column.max())
+    below = column.astype(float).clip(upper=top - step)
+    yield variable, sample_with(below), sample_with((below + step).clip(upper=top)), step

@@ -108,6 +108,7 @@ def build_equation(name: str, formula: str, table: pd.DataFrame) -> Equation:
         for term, positions in matrix.model_spec.term_indices.items()
         for position in positions
     }
+    single_categories = [str(t) for t, found in matrix.model_spec.term_indices.items() if not found]
     return Equation(
         name,
         formula,
@@ -117,7 +118,7 @@ def build_equation(name: str, formula: str, table: pd.DataFrame) -> Equation:
         gram[np.ix_(kept, kept)],
         centres[kept],
         scales[kept],
-        [terms[row] for row in collinear],
+        [terms[row] for row in collinear] + single_categories,
         matrix.model_spec,
     )
 

@@ -67,6 +67,7 @@ def find(
         weights="weight" if (cohort.rows["weight"] != 1).any() else None,
         cluster="ticker",
     ).fit()
+    results.simulated = store.simulated
     results.bootstrap_if_useful(draws, seed)
     unmatched, consequence = unmatched_events(cohort, matches)
     cohort.notes.append(consequence)
@@ -75,7 +76,7 @@ def find(
 
 def _estimated(cohort: Cohort, results: DCEResults, unmatched: int) -> Finding:
     years = report.records(results.rates_by(cohort.rows["year"].to_numpy()))
-    details = results.to_dict(sensitivity=True) | {
+    details: Row = results.to_dict(sensitivity=True) | {
         "profile": results.profile().to_dict("list"),
         "by_year": years,
     }

@@ -1,6 +1,7 @@
 """Checks of whether the data can tell crime from detection, with the reasons in plain words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -8,11 +9,11 @@ from scipy import special
 
 from tippee.analysis.dce.bivariate import correlation
 from tippee.analysis.dce.equation import Equation
-from tippee.analysis.dce.likelihood import EVENTS, Derivatives, Sample
+from tippee.analysis.dce.likelihood import Derivatives, Sample
 from tippee.analysis.dce.links import Floats
 from tippee.analysis.dce.newton import Peak, maximise
 from tippee.analysis.dce.rates import percent
-from tippee.analysis.dce.search import find_peaks, thinned
+from tippee.analysis.dce.search import find_peaks
 from tippee.analysis.dce.uncertainty import Uncertainty
 
 if TYPE_CHECKING:
@@ -99,8 +100,8 @@ def _exclusions(results: "DCEResults") -> Iterator[Problem]:
             names = ", ".join(equation.terms[row] for row in own[side])
             yield Problem(
                 "weak_exclusion",
-                f"What the {equation.name} equation alone has ({names}) shows no measurable effect"
-                f" (p = {p:.2g}, where below {_SIGNIFICANT} is needed), so it cannot separate"
+                f"The {equation.name} equation's own variables ({names}) have no clearly measurable effect"
+                f" (p = {p:.2g}, where below {_SIGNIFICANT} is needed), so they cannot separate"
                 " crime from detection.",
             )
     if all(own) and (p := _validity(sample, peak, results.uncertainty, own)) < _SIGNIFICANT:
@@ -149,7 +150,7 @@ def _validity(
         return Derivatives._make(map(sum, zip(*parts, strict=True)))
 
     added = [sample.slices[0].stop] * len(own[1]) + [sample.slices[1].stop] * len(own[0])
-    significant_gain = special.chdtri(len(added), _SIGNIFICANT) / 2
+    significant_gain = float(special.chdtri(len(added), _SIGNIFICANT)) / 2
     tolerance = significant_gain if sample.nearly_quadratic else 0.5
     best = maximise(relaxed, np.insert(peak.parameters, added, 0), tolerance)
     return uncertainty.ratio_p_value(best.value - peak.value, len(added))
@@ -177,29 +178,31 @@ def _degeneracy(results: "DCEResults") -> Iterator[Problem]:
     }
     if reached := [edge for edge, is_reached in edges.items() if is_reached]:
         yield Problem("boundary", f"The best fit lies on a boundary, where {reached[0]}.")
-    elif runaway := _runaway_terms(results):
+    if runaway := _runaway_terms(results):
         yield Problem(
             "separation",
             f"Some rows are predicted perfectly (separation), so the coefficients of {runaway}"
             " have no finite best value. Merge rare categories or drop the variable.",
         )
-    elif not peak.converged:
+    if not (peak.converged or reached or runaway):
         yield Problem("not_converged", "The search for the best fit did not converge.")
 
 
 def _runaway_terms(results: "DCEResults") -> str:
-    sample, peak = thinned(results.model.sample), results.peak
+    """Terms along a flat direction, where neither a boundary nor collinearity explains it."""
+    peak, names = results.peak, []
     curvatures, axes = np.linalg.eigh(-peak.hessian)
-    involved = (axes[:, curvatures < _NO_CURVATURE] ** 2).sum(axis=1) > 0.05
-    return ", ".join(
-        f"{term} ({event})"
-        for event, equation, design, where in zip(
-            EVENTS, results.model.equations, sample.designs, sample.slices, strict=False
-        )
-        if np.ptp(peak.parameters[where] @ design) > _SATURATED_INDEX
-        for term, runs in zip(equation.terms[1:], involved[where][1:], strict=True)
-        if runs and not equation.collinear
-    )
+    flat = (axes[:, curvatures < _NO_CURVATURE] ** 2).sum(axis=1) > 0.05
+    for equation, where in zip(results.model.equations, results.model.sample.slices, strict=False):
+        if (
+            flat[where].any()
+            and not equation.collinear
+            and results.best_fit[f"{equation.name}_rate"] < _BOUNDARY
+            and np.ptp(peak.parameters[where] @ equation.design) > _SATURATED_INDEX
+        ):
+            terms = compress(equation.terms[1:], flat[where][1:])
+            names += [f"{term} ({equation.name})" for term in terms]
+    return ", ".join(names)
 
 
 def _rivals(results: "DCEResults") -> Iterator[Problem]:

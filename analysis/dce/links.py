@@ -18,7 +18,7 @@ _CLOGLOG_CERTAIN = 6.5
 class Link(NamedTuple):
     # The log probability at an index, its slope and its curvature.
     log_probability: Callable[[Floats], tuple[Floats, Floats, Floats]]
-    index: Callable[[float], float]
+    index_of: Callable[[float], float]
 
 
 def _logit(index: Floats) -> tuple[Floats, Floats, Floats]:

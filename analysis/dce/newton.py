@@ -48,7 +48,7 @@ def maximise(
             step = _step_within(radius, slopes, sizes)
             trial = objective(parameters + axes @ step)
             gain = trial.value - here.value if _is_finite(trial) else -np.inf
-            kept, length = gain / (slopes @ step - sizes @ step**2 / 2), np.sqrt(step @ step)
+            kept, length = gain / (slopes @ step - sizes @ step**2 / 2), float(np.linalg.norm(step))
             if gain > 0:
                 parameters, here = parameters + axes @ step, trial
             if kept < 0.25:

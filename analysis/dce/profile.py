@@ -138,7 +138,8 @@ class Profile:
         peak = maximise(objective, start, _TOLERANCE)
         place, odds = min(tried, key=lambda trial: np.abs(trial[0] - peak.parameters).sum())
         gap = peak.parameters - place
-        odds = odds._replace(value=odds.value + gap @ (odds.gradient + odds.hessian @ gap / 2))
+        moved = float(gap @ (odds.gradient + odds.hessian @ gap / 2))
+        odds = odds._replace(value=odds.value + moved)
         pull = stiffness * (odds.value - target)
         return self._point(peak, peak.value + pull * (odds.value - target) / 2, pull, odds)
 

@@ -36,7 +36,7 @@ def headline(results: "DCEResults") -> str:
 
 def notes(results: "DCEResults") -> list[str]:
     """What a reader should know, short of a failure of identification."""
-    found = []
+    found = ["The data is simulated."] if results.simulated else []
     if dropped := results.model.dropped_rows:
         found.append(f"Rows left out for missing values: {dropped:,}.")
     if (clusters := results.uncertainty.clusters) and clusters < _FEW_CLUSTERS:
@@ -138,10 +138,13 @@ def as_csv(results: "DCEResults") -> str:
     }
     table = pd.concat({name: part.rename_axis([None, None]) for name, part in parts.items()})
     table = table.rename_axis(["table", "equation", "name"])
-    return csv_text(table.assign(identified=results.identified))
+    return csv_text(table, results)
 
 
-def csv_text(table: pd.DataFrame) -> str:
+def csv_text(table: pd.DataFrame, results: "DCEResults") -> str:
+    """A table of these results, each row of which says whether it can be trusted."""
+    marks = {"identified": results.identified, "simulated": results.simulated}
+    table = table.assign(**{name: mark for name, mark in marks.items() if name not in table})
     # A spreadsheet would run a user's name for a column that starts like a formula.
     flat = table.reset_index().replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
     return flat.to_csv(index=False, lineterminator="\n")

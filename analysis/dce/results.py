@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from tippee.analysis.dce.model import DCE
 
 _MAX_RESTARTS = 3
+_MAX_GROUPS = 200
+_MAX_ROWS_RESAMPLED = 100_000
 
 
 class DCEResults:
@@ -36,6 +38,8 @@ class DCEResults:
     def __init__(self, model: "DCE", peaks: list[Peak], level: float) -> None:
         self.model, self.level, self.peaks = model, level, peaks
         self.bootstrapped: Bootstrap | None = None
+        # Set this, and every table says that its data is invented.
+        self.simulated = False
         sample = model.sample
         profile = Profile(sample, sample, "crime_rate")
         for restarts_left in reversed(range(_MAX_RESTARTS)):
@@ -122,11 +126,7 @@ class DCEResults:
 
     def marginal_effects(self) -> pd.DataFrame:
         """Each variable's mean effect on the probability of crime, detection and prosecution."""
-        effects = marginal_effects(self.model, self.peak.parameters)
-        values = np.array([value for value, _ in effects.values()])
-        gradients = np.array([gradient for _, gradient in effects.values()])
-        labels = pd.MultiIndex.from_tuples(list(effects), names=["probability", "variable"])
-        return self._tested(values, gradients).set_axis(labels)
+        return self._marginal_effects.copy()
 
     def predict(self) -> pd.DataFrame:
         """Each row's probabilities at the best fit. None of them is evidence about that row."""
@@ -148,6 +148,8 @@ class DCEResults:
         labels = pd.Series(np.asarray(groups))
         if len(labels) != len(index) or labels.hasnans:
             raise TippeeError("Every row of the model needs a group.")
+        if labels.nunique() > _MAX_GROUPS:
+            raise TippeeError(f"There are {labels.nunique():,} groups; the limit is {_MAX_GROUPS}.")
         rows = {}
         for label, positions in labels.groupby(labels).indices.items():
             group = self.model.sample.take(np.asarray(positions))
@@ -185,8 +187,9 @@ class DCEResults:
         return self.bootstrapped
 
     def bootstrap_if_useful(self, draws: int | None = None, seed: int = 0) -> None:
-        """The commands' rule: unless `draws` is given, only an identified model is resampled."""
-        if draws or (draws is None and self.identified):
+        """The commands' rule: unless told, resample only an identified model of modest size."""
+        useful = self.identified and len(self.model.sample) <= _MAX_ROWS_RESAMPLED
+        if draws or (draws is None and useful):
             self.bootstrap(draws or DRAWS, seed)
 
     def sensitivity(self) -> pd.DataFrame:
@@ -208,6 +211,14 @@ class DCEResults:
     def to_latex(self, path: str | Path | None = None) -> str:
         """A table for a paper, with the two equations side by side; it needs booktabs."""
         return _written(report.as_latex(self), path)
+
+    @cached_property
+    def _marginal_effects(self) -> pd.DataFrame:
+        effects = marginal_effects(self.model, self.peak.parameters)
+        values = np.array([value for value, _ in effects.values()])
+        gradients = np.array([gradient for _, gradient in effects.values()])
+        labels = pd.MultiIndex.from_tuples(list(effects), names=["probability", "variable"])
+        return self._tested(values, gradients).set_axis(labels)
 
     @cached_property
     def _sensitivity(self) -> pd.DataFrame:

@@ -68,9 +68,9 @@ def starting_points(sample: Sample) -> Iterator[Floats]:
         parts = []
         for name, slope, share in zip(sample.links, slopes, (split, 1 - split), strict=True):
             link = LINKS[name]
-            unit = link.index(0.5) - link.index(0.27)
+            unit = link.index_of(0.5) - link.index_of(0.27)
             noise = jolt * random.normal(size=len(slope)) / np.sqrt(max(len(slope) / 3, 1))
-            parts += [np.array([link.index(rate**share)]), unit * (slope + noise)]
+            parts += [np.array([link.index_of(rate**share)]), unit * (slope + noise)]
         yield np.concatenate([*parts, jolt * random.normal(0, 0.5, len(sample.designs) - 2)])
 
 

@@ -30,7 +30,7 @@ def estimate(
 ) -> Summary:
     """Store an estimate for each kind, or the funnel that shows why there can be none.
 
-    `draws` is the bootstrap's size: by default 1,000 if the model is identified, else none.
+    `draws` is the bootstrap's size: by default as `DCEResults.bootstrap_if_useful` has it.
     A dictionary given as `fits` receives each estimate's results object, so nothing is skipped.
     """
     specification = Specification(variant) if isinstance(variant, str) else variant

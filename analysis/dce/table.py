@@ -18,7 +18,8 @@ def complete_rows(table: pd.DataFrame, columns: Sequence[str], drop_missing: boo
             names = ", ".join(map(str, table.columns))[:300]
             raise TippeeError(f"The table has {problem} {name!r}; its columns are {names}.")
     used = table[list(dict.fromkeys(columns))].infer_objects()
-    for name, column in used.items():
+    for name in used.columns:
+        column = used[name]
         if column.hasnans and not drop_missing:
             raise TippeeError(
                 f"{name} is empty in {some_rows(used.index, column.isna())}: fill it in, or leave"

@@ -45,7 +45,7 @@ class Uncertainty:
 
     def standard_error(self, gradient: Floats) -> float:
         """Of a function of the parameters with this gradient."""
-        return float(np.sqrt(max(gradient @ self.covariance @ gradient, 0)))
+        return float(np.sqrt(max(float(gradient @ self.covariance @ gradient), 0)))
 
     def allowed_drop(self, gradient: Callable[[], Floats]) -> float:
         """How far the profile of a function with this gradient may fall within its interval.

@@ -78,7 +78,7 @@ class _Request:
 @click.option(
     "--draws",
     type=click.IntRange(0),
-    help="Bootstrap draws.  [default: 1000 if the model is identified, else 0]",
+    help="Bootstrap draws.  [default: 1000 if identified and within 100,000 rows]",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, help="The bootstrap's seed.")
 @click.option(
@@ -144,7 +144,9 @@ def _estimate_file(
     frame = table.frame(dict.fromkeys(names)).rename_axis("line")
     if cluster and cluster not in frame:
         # Identifiers may be partly numbers, as CUSIPs are.
-        frame[cluster] = table.text(cluster).replace("", np.nan)
+        frame[cluster] = table.text(cluster).where(lambda cells: cells != "")
+    if year and request.drop_missing:
+        frame[outcome] = frame[outcome].where(frame[year].notna())
     results = DCE(
         frame,
         outcome,
@@ -156,6 +158,7 @@ def _estimate_file(
         cluster=cluster,
         drop_missing=request.drop_missing,
     ).fit()
+    results.simulated = bool(truth)
     results.bootstrap_if_useful(request.draws, request.seed)
     details, text = results.to_dict(sensitivity=True), [results.summary(sensitivity=True)]
     used = results.model.table.index
@@ -196,7 +199,7 @@ def _estimate_database(
         request.correlated,
         tolerance,
         years,
-        budget and _read_budget(budget, request.table_options),
+        _read_budget(budget, request.table_options) if budget else None,
         request.drop_missing,
     )
     fits: dict[str, DCEResults] = {}
@@ -241,10 +244,10 @@ def _write_tables(results: "DCEResults", folder: Path) -> None:
     results.to_latex(folder / "estimate.tex")
     tables = {
         "sensitivity": results.sensitivity(),
-        "probabilities": results.predict().assign(identified=results.identified),
+        "probabilities": results.predict(),
     }
     for name, table in tables.items():
-        (folder / f"{name}.csv").write_text(csv_text(table), encoding="utf-8")
+        (folder / f"{name}.csv").write_text(csv_text(table, results), encoding="utf-8")
 
 
 def _write_charts(details: dict[str, Any], folder: Path, simulated: bool) -> None:
