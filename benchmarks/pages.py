@@ -22,7 +22,7 @@ from tippee.kb.schema import TABLES, VIEWS
 from tippee.kb.store import Store
 
 REPEATS = 5
-SEARCHES = ("10b-5", "Inc.", "O'Hagan", "the", "insider trading merger", "s*")
+SEARCHES = ("10b-5", "Inc.", "O'Hagan", "the", "insider trading merger", "con*")
 MOST = "SELECT {0} FROM {1} WHERE {0} IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC LIMIT 1"
 LARGEST = {
     "cases": MOST.format("case_id", "evidence"),

@@ -46,7 +46,7 @@ def pieces(text: str, evidence: Iterable[Mapping[str, Any]]) -> list[Piece]:
     """Pieces that join to `text`. Where spans overlap, the narrowest gives the colour."""
     spans = sorted(
         (span for span in evidence if 0 <= span["start"] < span["end"] <= len(text)),
-        key=lambda span: span["end"] - span["start"],
+        key=lambda span: (span["end"] - span["start"], is_doubtful(span["confidence"])),
     )
     cuts = sorted({0, len(text), *(span[side] for span in spans for side in ("start", "end"))})
     covering: dict[int, list[Mapping[str, Any]]] = {cut: [] for cut in cuts}

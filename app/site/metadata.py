@@ -14,7 +14,8 @@ def database_metadata(key: str | None) -> dict[str, Any]:
     """The metadata of one base, or as much of it as a question about `key` needs."""
     if key == "tables":
         # Datasette deep-copies this answer for every check of a permission.
-        return {"tables": {name: {"facet_size": _FACET_VALUES} for name in _tables()}}
+        faceted = (name for name, table in _tables().items() if table["facets"])
+        return {"tables": {name: {"facet_size": _FACET_VALUES} for name in faceted}}
     return {"tables": {name: dict(table) for name, table in _tables().items()}}
 
 

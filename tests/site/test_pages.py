@@ -99,6 +99,16 @@ def test_their_own_pages_list_no_gain_news_or_alert(get, person):
     assert not re.search(r"77,777|Zenwick|ZNWK|Judgment", text)
 
 
+def test_clearing_someone_shows_beside_what_was_reported_before(visitor, own_copy):
+    with Store(own_copy, write=True) as store:
+        store.update("parties", {"status": "cleared"}, id="LR-1-ann")
+    get = visitor(own_copy)
+    page = parsed(get("/book/cases/LR-1"))
+    assert "Settled Ann O'Marlow (later cleared)" in texts(page, "#timeline p")
+    assert texts(page, "#sanctions tbody th") == ["Ann O'Marlow Cleared"]
+    assert "may have been set aside" in get("/book/people/ann").text
+
+
 def test_a_company_whose_stock_was_traded_is_not_accused(get):
     page = parsed(get("/book/companies/cik-1"))
     assert "The company itself is not accused in it." in texts(page, ".lede")[0]
@@ -237,3 +247,12 @@ def test_pages_and_charts_follow_a_build_that_is_writing(visitor, own_copy):
             assert "trade: 2 Jun" in get(chart).text
         assert texts(parsed(get("/book/people/ben")), "h1") == ["Benedict Quill"]
         assert "trade: 3 Jun" in get(chart).text
+
+
+def test_a_cases_example_corrections_can_be_imported(get, own_copy, tmp_path, tippee):
+    example = parsed(get("/book/cases/LR-1")).css_first("#correct pre").text()
+    (tmp_path / "corrections.csv").write_text(example)
+    tippee("import", "corrections", own_copy, tmp_path / "corrections.csv")
+    with Store(own_copy) as store:
+        stored = store.column("SELECT subject FROM corrections ORDER BY subject_table")
+    assert stored == ["Zenwick Labs, Inc.", "Ann O'Marlow", "Ann O'Marlow"]

@@ -10,7 +10,7 @@ from tippee.app.site import highlights, network
 from tippee.app.site.bases import Snapshot
 from tippee.app.site.pages.entities import alerts_before
 from tippee.app.site.pages.findings import VARIANT
-from tippee.app.site.wording import is_accused, standing
+from tippee.app.site.wording import ACCUSED, is_accused, standing
 from tippee.kb.store import Row
 
 _RELEASES = """
@@ -58,8 +58,8 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         " ORDER BY parties IS NULL, parties, release"
     )
     statuses = rows(
-        "SELECT statuses.release, statuses.status, name, capacity FROM party_details"
-        " JOIN statuses USING (party_id) WHERE case_id = ? ORDER BY name"
+        "SELECT statuses.release, statuses.status, party_details.status AS latest, name, capacity"
+        " FROM party_details JOIN statuses USING (party_id) WHERE case_id = ? ORDER BY name"
     )
     return {
         "case": found,
@@ -166,7 +166,8 @@ def _timeline(events: list[Row], releases: list[Row], statuses: list[Row]) -> li
         for status in by_release[release["number"]]:
             if (now := standing(status)) not in ("named", known.get(status["name"])):
                 known[status["name"]] = now
-                changes[now].append(status["name"])
+                undone = status["latest"] in ("cleared", "dismissed") and now in ACCUSED
+                changes[now].append(status["name"] + undone * f" (later {status['latest']})")
         entries.append({"date": release["date"], "release": release, "changes": dict(changes)})
     return sorted(entries, key=_when)
 

@@ -18,7 +18,8 @@ _CASE_ORDERS = {
     "tips": "(SELECT count(*) FROM tips WHERE case_id = cases.id) DESC, id",
 }
 _ALERT_FILTERS = {"year": "year = :year", "ticker": "ticker = :ticker"}
-_ALERT_ORDERS = {"latest": "peak_date DESC, score DESC", "score": "score DESC"}
+# These are the orders of indexes, so that a late page costs no sorting.
+_ALERT_ORDERS = {"latest": "peak_date DESC, rowid DESC", "score": "score DESC"}
 
 
 def cases(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from tippee.kb.names import ticker_key
 SHOWN = 10
 MAX_TERMS = 16
 _TERM = re.compile(r'["“]([^"”]*)["”]|(\S+)')
+# A shorter prefix would match a good part of the dictionary.
+_PREFIX = re.compile(r"[^\W_]{3}\*$")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -29,7 +31,7 @@ def match_expression(typed: str) -> str:
             re.sub(r"\b([OD])(?=[A-Z][a-z])", r"\1 ", text),
         )
         if _WORD.search(text):
-            star = "*" if single.endswith("*") else ""
+            star = "*" if _PREFIX.search(single) else ""
             spelled = dict.fromkeys(f'"{" ".join(_WORD.findall(form))}"{star}' for form in forms)
             terms.append(f"({' OR '.join(spelled)})")
     return " AND ".join(terms[:MAX_TERMS]) or '""'
