@@ -89,6 +89,8 @@ def build(
     from tippee.app import pipeline
     from tippee.kb.store import Store
 
+    if folder and (sources["since"] or sources["limit"]):
+        raise TippeeError("--since and --limit are for live sources; --from reads every file.")
     if not folder:
         sources["contact"] = live.checked_contact(
             database, sources["contact"], sources["base_url"], sources["pace"]
@@ -124,11 +126,13 @@ def _print_build(store: "Store", stages: dict[str, "Summary"], holdings: dict[st
 
 
 def _report_shortfall(stage: str, summary: "Summary") -> bool:
-    if problem := summary.get("error"):
-        click.echo(f"Error in {stage}: {problem}", err=True)
-    if failed := summary.get("failed"):
-        click.echo(f"{stage}: {failed:,} requests failed; the next build tries again.", err=True)
-    return report_bad_rows(summary) or bool(problem)
+    """Print what a stage could not do, and say whether there was any."""
+    problems = [*filter(None, [summary.get("error")]), *summary.get("stopped", [])]
+    if lost := summary.get("failed", 0) + summary.get("unreadable", 0):
+        problems.append(f"{lost:,} could not be fetched or read; the next build tries them again.")
+    for problem in problems:
+        click.echo(f"Incomplete: {stage}: {problem}", err=True)
+    return report_bad_rows(summary) or bool(problems)
 
 
 COMMANDS: list[click.Command] = [demo, build]
