@@ -100,9 +100,9 @@ def _exclusions(results: "DCEResults") -> Iterator[Problem]:
             names = ", ".join(equation.terms[row] for row in own[side])
             yield Problem(
                 "weak_exclusion",
-                f"The {equation.name} equation's own variables ({names}) have no clearly measurable effect"
-                f" (p = {p:.2g}, where below {_SIGNIFICANT} is needed), so they cannot separate"
-                " crime from detection.",
+                f"The {equation.name} equation's own variables ({names}) have no clearly measurable"
+                f" effect (p = {p:.2g}, where below {_SIGNIFICANT} is needed), so they cannot"
+                " separate crime from detection.",
             )
     if all(own) and (p := _validity(sample, peak, results.uncertainty, own)) < _SIGNIFICANT:
         each = {
