@@ -1,0 +1,153 @@
+"""Time every command, the Python API and the site, and run the side-by-side comparisons.
+
+Usage: python benchmarks/run.py ../shared WORK_FOLDER [--only small real tenfold peers]
+"""
+
+import argparse
+import gzip
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from tippee.analysis import event_study
+from tippee.app import demo
+from tippee.ingest.documents import read_documents
+from tippee.kb import KnowledgeBase
+
+HERE = Path(__file__).parent
+PEERS = ("extraction", "detection", "dce", "crawl_rate", "spark")
+STAGES = ("mine", "explain", "patterns", "detect", "evaluate", "estimate")
+COPIES = 10
+
+
+def show(name, seconds, megabytes=None):
+    print(f"{name:44}{seconds:9.3f} s" + (f"{megabytes:8,.0f} MB" if megabytes else ""), flush=True)
+
+
+def command(name, *arguments):
+    """Run `tippee` in a new process. Memory is the peak of its largest process."""
+    launcher = [sys.executable, HERE / "measure.py", sys.executable, "-m", "tippee.app", "-q"]
+    measured = subprocess.run([*launcher, *map(str, arguments)], stdout=subprocess.PIPE, check=True)
+    seconds, megabytes = json.loads(measured.stdout)
+    show(name, seconds, megabytes)
+    return seconds
+
+
+def call(name, function):
+    started = time.perf_counter()
+    function()
+    show(name, time.perf_counter() - started)
+
+
+def commands(files, database):
+    """Each stage from an empty file, then everything that reads the result."""
+    market = files / "market"
+    imports = {
+        "releases": files / "releases",
+        "companies": market / "companies.csv",
+        "announcements": market / "announcements.csv",
+        "bars": market / "bars",
+    }
+    total = sum(command(f"import {k}", "import", k, database, path) for k, path in imports.items())
+    total += sum(command(stage, stage, database) for stage in STAGES)
+    show("all of the above", total)
+    # The first build also runs the outside check, where the folder has its file.
+    command("build, after those", "build", database, "--from", files)
+    command("build, nothing new", "build", database, "--from", files)
+    with KnowledgeBase(database) as kb:
+        ticker = kb.value("SELECT ticker FROM patterns ORDER BY id")
+        text = kb.value("SELECT text FROM releases JOIN cases ON id = number ORDER BY number DESC")
+    (release := database.with_suffix(".txt")).write_text(text, encoding="utf-8")
+    command("extract, one release", "extract", release)
+    command("forecast", "forecast", database, ticker)
+    for ending in (".csv", ".parquet", ".dta", ".public.db"):
+        command(f"export {ending}", "export", database, database.with_suffix(ending))
+
+
+def next_day(database):
+    """One more bar for every ticker."""
+    with KnowledgeBase(database) as kb:
+        last = kb.frame(
+            "SELECT bars.* FROM series JOIN bars ON bars.ticker = series.ticker AND date = last_date"
+        )
+    last["date"] = pd.to_datetime(last["date"]) + pd.offsets.BDay()
+    last.to_csv(update := database.with_name("next-day.csv"), index=False)
+    command(f"a day's update: import {len(last):,} bars", "import", "bars", database, update)
+    command("a day's update: detect", "detect", database)
+
+
+def api(database):
+    with KnowledgeBase(database) as kb:
+        company = kb.value("SELECT company_id FROM events WHERE has_bars ORDER BY id")
+        call(
+            "API: a company's events and insiders",
+            lambda: [e.insiders for e in kb.company(company).events],
+        )
+        call("API: bars around every event", lambda: [event.bars() for event in kb.events])
+        call("API: event_details as a DataFrame", lambda: kb.table("event_details"))
+        call("API: tip_network", kb.tip_network)
+        call("API: event_study of every event", lambda: event_study(kb, kb.events))
+
+
+def script(name, *arguments):
+    print(f"\n{name}", flush=True)
+    subprocess.run([sys.executable, HERE / f"{name}.py", *arguments], check=True)
+
+
+def measure(files, database):
+    commands(files, database)
+    api(database)
+    script("pages", database)
+
+
+def tenfold(data, folder):
+    """The releases under new numbers and the announcements on later days, over the same bars."""
+    (folder / "releases").mkdir()
+    (folder / "market").mkdir()
+    for name in ("bars", "companies.csv"):
+        (folder / "market" / name).symlink_to((data / "market" / name).resolve())
+    releases = list(read_documents([data / "releases"]))
+    for copy in range(COPIES):
+        with gzip.open(folder / "releases" / f"{copy}.jsonl.gz", "wt", compresslevel=1) as file:
+            for release in releases:
+                number = release.number.replace("LR-", f"LR-{copy or ''}")
+                print(json.dumps(vars(release) | {"number": number}), file=file)
+    news = pd.read_csv(data / "market" / "announcements.csv", keep_default_na=False)
+    days = pd.to_datetime(news["date"])
+    copies = (news.assign(date=days + pd.Timedelta(days=8 * copy)) for copy in range(COPIES))
+    pd.concat(copies).to_csv(folder / "market" / "announcements.csv", index=False)
+
+
+def main():
+    parts = ("small", "real", "tenfold", "peers")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("work", type=Path, help="a folder for some 3 GB of databases")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    options = parser.parse_args()
+    data = options.shared / "data"
+    for part in options.only:
+        print(f"\n== {part}", flush=True)
+        (folder := options.work / part).mkdir(parents=True)
+        if part == "small":
+            command("--help", "--help")
+            command("demo", "demo", folder / "demo.db", "--no-serve")
+            demo.write_files(*demo.invent(0, demo.FIRMS), folder)
+            measure(folder, folder / "cases.db")
+        elif part == "real":
+            measure(data, folder / "cases.db")
+            next_day(folder / "cases.db")
+        elif part == "tenfold":
+            tenfold(data, folder)
+            measure(folder, folder / "cases.db")
+        else:
+            for name in PEERS:
+                script(name, options.shared)
+
+
+if __name__ == "__main__":
+    main()

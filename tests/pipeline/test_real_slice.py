@@ -1,0 +1,35 @@
+import gzip
+import json
+
+import pandas as pd
+
+TICKERS = ("A", "C")
+
+
+def test_a_slice_of_the_real_data_builds_to_an_estimate(tippee, shared, tmp_path):
+    data, market = shared / "data", tmp_path / "market"
+    market.mkdir()
+    (tmp_path / "releases").mkdir()
+    with gzip.open(data / "releases" / "1996-2018.jsonl.gz", "rt") as lines:
+        recent = [line for line in lines if json.loads(line)["year"] >= 2011]
+    (tmp_path / "releases" / "slice.jsonl").write_text("".join(recent))
+    (market / "companies.csv").symlink_to(data / "market" / "companies.csv")
+    news = pd.read_csv(data / "market" / "announcements.csv", keep_default_na=False)
+    news[news["ticker"].between(*TICKERS)].to_csv(market / "announcements.csv", index=False)
+    bars = pd.concat(
+        pd.read_parquet(data / "market" / "bars" / name)
+        for name in ("a-c.parquet", "index.parquet")
+    )
+    wanted = bars["ticker"].between(*TICKERS) | (bars["ticker"] == "^GSPC")
+    bars[wanted & (pd.to_datetime(bars["date"]).dt.year.between(2009, 2015))].to_parquet(
+        market / "bars.parquet"
+    )
+
+    built = json.loads(tippee("build", tmp_path / "real.db", "--from", tmp_path, "--json").stdout)
+
+    assert built["holds"]["releases"] == len(recent)
+    assert min(built["holds"][name] for name in ("cases", "people", "events", "tips")) > 100
+    assert built["holds"]["patterns"] > 5 and built["holds"]["alerts"] > 0
+    assert {found["status"] for found in built["stages"]["estimate"]["estimates"]} == {
+        "not estimable"
+    }
