@@ -27,7 +27,8 @@ WITH labelled AS (SELECT value AS release FROM json_each(:labelled)),
 told AS MATERIALIZED (
   SELECT e.release, e.case_id, e.value AS name, e.subject_id, p.person_id,
          coalesce(p.company_id, v.company_id) AS company_id, v.id AS event_id,
-         lower(substr(e.value, 1, 8)) AS opening, surname(e.value) AS surname, iif(p.person_id IS NULL, NULL, key(e.value)) AS key,
+         lower(substr(e.value, 1, 8)) AS opening, surname(e.value) AS surname,
+         iif(p.person_id IS NULL, NULL, key(e.value)) AS key,
          coalesce(v.same_as, v.id) AS news
   FROM evidence e JOIN labelled USING (release)
   LEFT JOIN parties p ON e.subject_table = 'parties' AND p.id = e.subject_id
@@ -36,22 +37,31 @@ told AS MATERIALIZED (
   GROUP BY e.release, e.subject_id
 )
 """
-# Each gives pairs of tellings. Grouping keeps a long case from filling the sample.
+PAIR = (
+    "SELECT a.release AS a_release, a.subject_id AS a_id, b.release AS b_release,"
+    " b.subject_id AS b_id FROM told a JOIN told b ON a.release < b.release AND {} GROUP BY {}"
+)
+# The same spelling within one case is too easy a merge to be worth checking.
+HARD = "(lower(a.name) != lower(b.name) OR a.case_id != b.case_id)"
+# Which tellings make a pair, and what only one pair is drawn for.
 PAIRS = {
-    "cases-misses": "a.case_id != b.case_id AND (a.key = b.key OR a.news = b.news)"
-    " GROUP BY min(a.case_id, b.case_id), max(a.case_id, b.case_id)",
-    "people": "a.person_id = b.person_id AND (lower(a.name) != lower(b.name) OR a.case_id != b.case_id)"
-    " GROUP BY a.person_id",
-    "people-misses": "a.person_id != b.person_id AND a.surname = b.surname"
-    " AND (a.case_id = b.case_id AND substr(a.key, 1, 1) = substr(b.key, 1, 1) OR a.key = b.key)"
-    " GROUP BY min(a.person_id, b.person_id), max(a.person_id, b.person_id)",
-    "companies": "a.company_id = b.company_id AND (lower(a.name) != lower(b.name) OR a.case_id != b.case_id)"
-    " GROUP BY a.company_id",
-    "companies-misses": "a.company_id != b.company_id AND a.opening = b.opening"
-    " GROUP BY a.company_id",
-    "events": "a.event_id = b.event_id GROUP BY a.event_id",
-    "events-misses": "a.event_id != b.event_id AND a.company_id = b.company_id"
-    " AND a.case_id = b.case_id GROUP BY min(a.event_id, b.event_id), max(a.event_id, b.event_id)",
+    "cases-misses": (
+        "a.case_id != b.case_id AND (a.key = b.key OR a.news = b.news)",
+        "min(a.case_id, b.case_id), max(a.case_id, b.case_id)",
+    ),
+    "people": (f"a.person_id = b.person_id AND {HARD}", "a.person_id"),
+    "people-misses": (
+        "a.person_id != b.person_id AND a.surname = b.surname AND"
+        " (a.key = b.key OR a.case_id = b.case_id AND substr(a.key, 1, 1) = substr(b.key, 1, 1))",
+        "min(a.person_id, b.person_id), max(a.person_id, b.person_id)",
+    ),
+    "companies": (f"a.company_id = b.company_id AND {HARD}", "a.company_id"),
+    "companies-misses": ("a.company_id != b.company_id AND a.opening = b.opening", "a.company_id"),
+    "events": ("a.event_id = b.event_id", "a.event_id"),
+    "events-misses": (
+        "a.news != b.news AND a.company_id = b.company_id",
+        "min(a.news, b.news), max(a.news, b.news)",
+    ),
 }
 OTHERS = {
     "cases": "SELECT release AS a_release, joined_to AS b_release, joined_by FROM classifications"
@@ -62,6 +72,8 @@ OTHERS = {
     " FROM told t JOIN events e ON e.id = event_id JOIN companies c ON c.id = e.company_id"
     " LEFT JOIN series USING (ticker) WHERE ticker IS NOT NULL AND {} GROUP BY e.id",
 }
+NAMES = ("name", "company_id", "docket")
+SHOWN = (*NAMES, "job", "employer", "kind", "learned", "first_trade", "announced")
 
 
 def draw(store: Store, kind: str, seed: int, size: int) -> tuple[list[Row], int]:
@@ -69,10 +81,7 @@ def draw(store: Store, kind: str, seed: int, size: int) -> tuple[list[Row], int]
     store.connection.create_function("surname", 1, lambda name: person_name(name).surname)
     store.connection.create_function("key", 1, lambda name: person_name(name).key)
     if kind in PAIRS:
-        query = (
-            "SELECT a.release AS a_release, a.subject_id AS a_id, b.release AS b_release,"
-            f" b.subject_id AS b_id FROM told a JOIN told b ON a.release < b.release AND {PAIRS[kind]}"
-        )
+        query = PAIR.format(*PAIRS[kind])
     else:
         bars = "has_bars" if kind == "links" else "NOT has_bars"
         query = OTHERS[kind.removesuffix("-unchecked")].format(bars)
@@ -83,27 +92,18 @@ def draw(store: Store, kind: str, seed: int, size: int) -> tuple[list[Row], int]
     return random.Random(seed).sample(rows, min(size, len(rows))), len(rows)
 
 
-def describe(store: Store, kind: str, row: Row) -> Iterator[str]:
+def describe(store: Store, row: Row) -> Iterator[str]:
+    """A link's row, or for each side of a pair its own facts and the names around it."""
     if "a_release" not in row:
-        yield " | ".join(str(value) for value in row.values())
+        yield " | ".join(str(value) for value in row.values() if value)
         return
     for side in "ab":
-        release = row[f"{side}_release"]
+        release, subject = row[f"{side}_release"], row.get(f"{side}_id")
         facts = store.query("SELECT * FROM evidence WHERE release = ? ORDER BY start", [release])
-        names = [
-            fact["value"] for fact in facts if fact["field"] in ("name", "docket", "company_id")
-        ]
-        own = [fact for fact in facts if fact["subject_id"] == row.get(f"{side}_id")]
-        if kind.startswith("cases"):
-            yield f"{release} {row.get('joined_by', '')}: {'; '.join(dict.fromkeys(names))[:330]}"
-        elif kind.startswith("events"):
-            quoted = max(own, key=lambda fact: fact["field"] == "announced")["sentence"]
-            yield f"{release} {' '.join(fact['field'][:1] + '=' + fact['value'] for fact in own)} {quoted[:200]}"
-        else:
-            said = [
-                f["value"] for f in own if f["field"] in ("name", "company_id", "job", "employer")
-            ]
-            yield f"{release} {said} in {'; '.join(dict.fromkeys(names))[:170]}"
+        own = [f for f in facts if f["subject_id"] == subject and f["field"] in SHOWN]
+        names = {f["value"][:40]: None for f in facts if f["field"] in NAMES and f not in own}
+        said = ", ".join(fact["value"] for fact in own) or row.get("joined_by", "")
+        yield f"{release} [{said}] {'; '.join(names)[:300]}"
 
 
 def recover_days(store: Store) -> Counter[str]:
@@ -142,7 +142,7 @@ def main() -> None:
         sample, population = draw(store, given.kind, given.seed, given.size)
         print(f"{given.kind}: {len(sample)} of {population}")
         for number, row in enumerate(sample, 1):
-            print(f"{number}.", "\n   ".join(describe(store, given.kind, row)))
+            print(f"{number}.", "\n   ".join(describe(store, row)))
 
 
 if __name__ == "__main__":

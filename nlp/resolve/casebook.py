@@ -9,7 +9,7 @@ from tippee.kb.records import Release
 from tippee.kb.store import Row
 from tippee.nlp.resolve.casefile import CaseFile, compile_case
 from tippee.nlp.resolve.cases import join_cases
-from tippee.nlp.resolve.companies import Companies
+from tippee.nlp.resolve.companies import Companies, seek
 from tippee.nlp.resolve.corrections import Ledger
 from tippee.nlp.resolve.events import SAME_NEWS_DAYS, days_apart
 from tippee.nlp.resolve.evidence import Sentences, evidence_rows
@@ -47,7 +47,9 @@ def resolve(
     book = _Book(join_people(mentions, ledger), Companies(market))
     for case, named in zip(cases, mentions, strict=True):
         releases = {report.number: load(report.number) for report in case}
-        if file := compile_case(case, releases, _by_party(named, book.people), ledger):
+        if file := compile_case(
+            case, releases, _by_party(named, book.people), book.companies, ledger
+        ):
             book.add_case(file, releases)
     book.add_people()
     book.add_classifications(ordered, grouped)
@@ -79,9 +81,9 @@ class _Book:
         self._case_of |= dict.fromkeys(releases, case_id)
         traded: dict[str, str] = {}
         for event in file.events:
-            self.companies.link_event(event, releases, file.case.row)
+            self.companies.link_event(event, seek(event, file.case.row, releases))
             event.row["id"] = self._ids.new(case_id, slug(event.names[0]), "news")
-            traded |= dict.fromkeys(map(company_key, event.names), event.row["company_id"])
+            traded |= {company_key(name): event.row["company_id"] for name in event.names}
         for party in file.parties:
             party.row["id"] = self._ids.new(case_id, slug(party.names[0]))
             if party.is_person:
@@ -181,12 +183,8 @@ def _mark_same_news(events: Sequence[Row]) -> None:
     earlier: dict[str, list[Row]] = defaultdict(list)
     for event in events:
         if event.get("announced_precision") == "day":
-            first = earlier[event["company_id"]]
-            same = (
-                e for e in first if days_apart(e["announced"], event["announced"]) <= SAME_NEWS_DAYS
-            )
-            event["same_as"] = next(
-                (e["id"] for e in same if e["case_id"] != event["case_id"]), None
-            )
+            firsts, day = earlier[event["ticker"] or event["company_id"]], event["announced"]
+            same = (e["id"] for e in firsts if days_apart(e["announced"], day) <= SAME_NEWS_DAYS)
+            event["same_as"] = next(same, None)
             if not event["same_as"]:
-                first.append(event)
+                firsts.append(event)

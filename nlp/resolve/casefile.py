@@ -7,6 +7,7 @@ from tippee.kb.corrections import Correction
 from tippee.kb.names import company_key
 from tippee.kb.records import Release
 from tippee.nlp.resolve.cases import describe_case
+from tippee.nlp.resolve.companies import Companies, seek
 from tippee.nlp.resolve.corrections import Ledger
 from tippee.nlp.resolve.events import DATES, CaseEvent, find_events
 from tippee.nlp.resolve.findings import Finding
@@ -19,7 +20,7 @@ from tippee.nlp.resolve.parties import (
 )
 from tippee.nlp.resolve.people import Mention
 from tippee.nlp.resolve.sanctions import CaseSanction, conclude_sanctions, find_sanctions
-from tippee.nlp.resolve.timeline import Report, overlap
+from tippee.nlp.resolve.timeline import Report
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ def compile_case(
     reports: Sequence[Report],
     releases: Mapping[str, Release],
     mentions: Sequence[Sequence[Mention]],
+    companies: Companies,
     ledger: Ledger,
 ) -> CaseFile | None:
     """Merge a case's reports, given in order with each party's mentions. None if it is rejected."""
@@ -52,6 +54,9 @@ def compile_case(
     def tip_matches(tip: CaseTip, fix: Correction) -> bool:
         return party_matches(tip.tipper, fix) and is_named(tip.tippee, fix.release, fix.other)
 
+    def event_matches(event: CaseEvent, fix: Correction) -> bool:
+        return _event_matches(event, fix, *shown[event])
+
     def sanction_matches(sanction: CaseSanction, fix: Correction) -> bool:
         names = [name for name in (fix.subject or "").split(";") if name.strip()]
         owing = {party for name in names for party in _called(everyone, fix.release, name)}
@@ -68,20 +73,22 @@ def compile_case(
     parties = [
         p for p in ledger.correct("parties", numbers, everyone, party_matches) if p not in rejected
     ]
-    events = ledger.correct("events", numbers, find_events(reports), _event_matches)
+    events = find_events(reports)
+    edited = events if ledger.edits("events", numbers) else []
+    shown = {event: companies.shown_as(seek(event, case.row, releases)) for event in edited}
+    events = ledger.correct("events", numbers, events, event_matches)
     tips = ledger.correct("tips", numbers, find_tips(reports, roster), tip_matches)
     sanctions = ledger.correct(
         "sanctions", numbers, find_sanctions(reports, roster), sanction_matches
     )
-    if not kept:
-        return None
     for party in parties:
         conclude_party(party)
     accused = {party for party in parties if party.row["insider"]}
     tips = [tip for tip in tips if {tip.tipper, tip.tippee} <= accused and _may_tip(tip.tipper)]
     sanctions = [s for s in sanctions if _still_owed(s, parties, numbers)]
     conclude_sanctions(sanctions)
-    return CaseFile(case, parties, events, tips, sanctions)
+    ledger.verify()
+    return CaseFile(case, parties, events, tips, sanctions) if kept else None
 
 
 def _headline(release: Release) -> str:
@@ -98,16 +105,14 @@ def _called(parties: Sequence[CaseParty], release: str, name: str) -> list[CaseP
     return []
 
 
-def _event_matches(event: CaseEvent, fix: Correction) -> bool:
-    if company_key(fix.subject or "") not in map(company_key, event.names):
+def _event_matches(event: CaseEvent, fix: Correction, listed: str | None, day: str | None) -> bool:
+    names = filter(None, (*event.names, event.row["company"], listed))
+    if company_key(fix.subject or "") not in map(company_key, names):
         return False
-    # The dates as they were read, so that correcting one does not unseat other corrections.
-    return not fix.other or any(
-        overlap(fact.value, fix.other[:10]) and len(fact.value) >= min(len(fix.other), 7)
-        for telling in event.tellings
-        for name in DATES
-        if (fact := getattr(telling.event, name))
-    )
+    # The dates as they were read count too, so that correcting one unseats no other correction.
+    read = (getattr(telling.event, name) for telling in event.tellings for name in DATES)
+    dates = filter(None, (day, event.row["announced"], *(fact.value for fact in read if fact)))
+    return not fix.other or any(when.startswith(fix.other[:10]) for when in dates)
 
 
 def _may_tip(party: CaseParty) -> bool:

@@ -22,39 +22,39 @@ class Companies:
         self._names: dict[str, set[str]] = defaultdict(set)
         self._tickers: dict[str, set[str]] = defaultdict(set)
 
-    def link_event(self, event: CaseEvent, releases: Mapping[str, Release], told: Row) -> None:
-        """Fill in the company, the ticker and the day of the news. `told` is the case's row."""
-        row = event.row
-        company = row.pop("company")
-        renamed = "company" in event.corrected
-        names = [company] if renamed else _full_names(event.names)
-        sought = Sought(
-            names=names,
-            **{name: row[name] for name in ("kind", *DATES)},
-            first_told=told["first_date"],
-            last_told=told["last_date"],
-            ticker=None if renamed and "ticker" not in event.corrected else row["ticker"],
-            other_names=[] if renamed else _other_names(event, releases),
-        )
+    def shown_as(self, sought: Sought) -> tuple[str | None, str | None]:
+        """The listed name and the inferred day under which a user will have seen the event."""
         link = link_company(self._market, sought)
+        news = infer_news_day(self._market, link.ticker, sought) if link.ticker else None
+        return link.company.name if link.company else None, news.day if news else None
+
+    def link_event(self, event: CaseEvent, sought: Sought) -> None:
+        """Fill in the company, the ticker and the day of the news."""
+        market, row = self._market, event.row
+        link = link_company(market, sought)
         if "ticker" in event.corrected:
-            link = Link(link.company if row["ticker"] else None, row["ticker"], "corrected")
-        company_id = self._add(link.company, [company] if renamed else event.names)
-        if link.ticker == sought.symbol:
-            self._tickers[company_id].add(sought.symbol)
+            link = Link(link.company, row["ticker"], "corrected")
+        company = row.pop("company")
+        company_id = self._add(
+            link.company, [company] if "company" in event.corrected else event.names
+        )
         row |= {"company_id": company_id, "ticker": link.ticker, "ticker_basis": link.basis}
-        rejected = "announced" in event.corrected and not row["announced"]
-        if (
-            link.ticker
-            and not rejected
-            and (news := infer_news_day(self._market, link.ticker, sought))
-        ):
-            row |= {
-                "announced": news.day,
-                "announced_basis": "inferred",
-                "announced_note": news.note,
-            }
-        row["has_bars"] = int(has_bar(self._market, link.ticker, row["announced"]))
+        if link.ticker:
+            if link.ticker == sought.symbol:
+                self._tickers[company_id].add(link.ticker)
+            rejected = "announced" in event.corrected and not row["announced"]
+            if not rejected and (news := infer_news_day(market, link.ticker, sought)):
+                row |= {
+                    "announced": news.day,
+                    "announced_basis": "inferred",
+                    "announced_note": news.note,
+                }
+            if not (
+                link.basis == "corrected"
+                or market.covers(link.ticker, row["announced"] or sought.when)
+            ):
+                row["ticker_basis"] += ", with no bars to check it by"
+        row["has_bars"] = int(has_bar(market, link.ticker, row["announced"]))
         qualify_dates(event)
 
     def link_firm(self, names: list[str], when: str | None, traded: Mapping[str, str]) -> str:
@@ -87,6 +87,19 @@ class Companies:
             self._listed[company_id] = listed
         self._names[company_id].update(names)
         return company_id
+
+
+def seek(event: CaseEvent, case: Row, releases: Mapping[str, Release]) -> Sought:
+    """What there is to link an event by. A company that a user has set disowns the text's clues."""
+    row, renamed = event.row, "company" in event.corrected
+    return Sought(
+        **{name: row[name] for name in ("kind", *DATES)},
+        first_told=case["first_date"],
+        last_told=case["last_date"],
+        names=[row["company"]] if renamed else _full_names(event.names),
+        other_names=[] if renamed else _other_names(event, releases),
+        ticker=None if renamed and "ticker" not in event.corrected else row["ticker"],
+    )
 
 
 def _full_names(names: Iterable[str]) -> list[str]:

@@ -21,6 +21,7 @@ class Ledger:
     def __init__(self, corrections: Iterable[Correction] = ()) -> None:
         self.problems: dict[Correction, str | None] = {}
         self._by_release: dict[tuple[str, str], list[Correction]] = defaultdict(list)
+        self._applied: list[tuple[Correction, Finding]] = []
         for correction in corrections:
             self.problems[correction] = f"{correction.release} is not in any case"
             self._by_release[correction.subject_table, correction.release].append(correction)
@@ -84,9 +85,20 @@ class Ledger:
             if correction.field:
                 found[0].overrule(correction.field, correction.new_value)
                 found[0].corrected.add(correction.field)
+                self._applied.append((correction, found[0]))
             else:
                 rejected.add(found[0])
         return [finding for finding in findings if finding not in rejected]
+
+    def verify(self) -> None:
+        """Mark the corrections made since the last call whose values have not held."""
+        for correction, finding in self._applied:
+            if (finding.row[correction.field or ""] or None) != (correction.new_value or None):
+                self.problems[correction] = (
+                    "it is overruled by another correction, or by the party's status, capacity"
+                    " or insider flag"
+                )
+        self._applied.clear()
 
     def outcomes(self, case_of: dict[str, str]) -> dict[Correction, Row]:
         return {

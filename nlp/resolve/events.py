@@ -93,31 +93,37 @@ def _detail(telling: Telling) -> list[tuple[int, float]]:
     return [(len(fact.value), fact.confidence) if fact else (0, 0) for fact in facts]
 
 
-def _distance(telling: Telling, news: Sequence[Telling]) -> tuple[bool, int] | None:
+def _distance(telling: Telling, news: Sequence[Telling]) -> tuple[bool, bool, int] | None:
     """How far a telling is from an event; None if it is about other news."""
     ours, theirs = telling.event, news[0].event
-    kinds = {e.kind.value for e in (ours, theirs) if e.kind} - {"unknown"}
-    takeover = kinds == {"merger"}
-    if ours.announced and theirs.announced:
-        days = days_apart(ours.announced.value, theirs.announced.value)
-        limit = _SAME_TAKEOVER_DAYS if takeover else SAME_NEWS_DAYS
-    elif (one := _nearest_date(ours)) and (other := _nearest_date(theirs)):
-        days = days_apart(one, other)
-        limit = 2 * _SAME_TAKEOVER_DAYS if takeover else _SAME_TRADING_DAYS
+    kinds = [e.kind for e in (ours, theirs) if e.kind and e.kind.value not in ("unknown", "other")]
+    clash = len({kind.value for kind in kinds}) > 1
+    one, other = _nearest_date(ours), _nearest_date(theirs)
+    days = days_apart(one.value, other.value) if one and other else _SAME_TRADING_DAYS
+    takeover, both_announced = (
+        {k.value for k in kinds} == {"merger"},
+        ours.announced and theirs.announced,
+    )
+    if any(told.report is telling.report for told in news):
+        # A release that tells of two events means two, unless they are on one day or undated.
+        apart = not (both_announced and days == 0) if one else clash
+    elif not (one and other):
+        apart = clash and _likely(*kinds)
+    elif takeover:
+        apart = bool(both_announced) and days > _SAME_TAKEOVER_DAYS and _likely(one, other)
     else:
-        days = limit = _SAME_TRADING_DAYS
-        if len(kinds - {"other"}) > 1:
-            return None
-    # A release that tells of two events means two, unless nothing sets them apart.
-    twice = any(other.report is telling.report for other in news)
-    if days > limit or (twice and (days or len(kinds) > 1) and _nearest_date(ours)):
-        return None
-    return len(kinds) > 1, days
+        limit = SAME_NEWS_DAYS if both_announced else _SAME_TRADING_DAYS
+        apart = days > limit and (_likely(one, other) or clash)
+    return None if apart else (days > _SAME_TRADING_DAYS, clash, days)
 
 
-def _nearest_date(event: Event) -> str | None:
-    fact = event.announced or event.first_trade or event.learned
-    return fact.value if fact else None
+def _likely(*facts: Fact[str]) -> bool:
+    """A doubtful fact does not make a second event."""
+    return all(fact.confidence >= LIKELY for fact in facts)
+
+
+def _nearest_date(event: Event) -> Fact[str] | None:
+    return event.announced or event.first_trade or event.learned
 
 
 def _describe(tellings: list[Telling], names: list[str]) -> CaseEvent:

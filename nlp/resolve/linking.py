@@ -62,11 +62,7 @@ def link_company(market: Market, sought: Sought) -> Link:
         # Vendors file all of a company's bars under its latest ticker.
         filed = market.covers(link.ticker, sought.when) > market.covers(stated.ticker, sought.when)
         link = link if link.ticker and (filed or not stated.ticker) else stated
-    if not link.ticker:
-        return _by_similar_name(market, sought) or link
-    if market.covers(link.ticker, sought.when):
-        return link
-    return Link(link.company, link.ticker, f"{link.basis}, with no bars to check it by")
+    return link if link.ticker else _by_similar_name(market, sought) or link
 
 
 def link_firm(market: Market, name: str, when: str | None) -> Listed | None:

@@ -97,4 +97,5 @@ class Market:
         return self._holders.get(ticker, ())
 
     def covers(self, ticker: str | None, when: str) -> bool:
-        return ticker in self.series and self.series[ticker].during(when)
+        series = self.series.get(ticker or "")
+        return bool(series and series.during(when))

@@ -7,18 +7,18 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from tippee.kb.bars import trading_positions
+from tippee.kb.bars import Bars, trading_positions
 from tippee.nlp.resolve.market import Market
 from tippee.nlp.resolve.timeline import first_day, last_day, precision
 
 _WAIT = timedelta(45)
 # Talks go on for months, and charges must come within five years.
 _TALKS, _LIMITATION = timedelta(183), timedelta(5 * 365)
-_USUAL_DAYS = 40
+_USUAL_DAYS, _BUSY_DAYS = 40, 7
 # A day stands out by its volume and its move, each as a multiple of what is usual for the stock.
 # Their product is its surprise, which must lead that of every other day.
 _LEAST_VOLUME, _LEAST_MOVE, _LEAD = 2.5, 3.0, 2.0
-_LEAST_TAKEOVER = 50.0
+_LEAST_TAKEOVER, _LEAST_PREMIUM, _CALM = 50.0, 0.1, 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +66,7 @@ def infer_news_day(market: Market, ticker: str, news: News) -> NewsDay | None:
     found = window and (
         _listed(market, ticker, news, window) or _peak(market, ticker, news, window)
     )
-    return found or _listed_takeover(market, ticker, news)
+    return found or _takeover(market, ticker, news)
 
 
 def reaction(market: Market, ticker: str, news: News) -> float:
@@ -114,7 +114,7 @@ def _listed(market: Market, ticker: str, news: News, window: _Window) -> NewsDay
     days = {
         day
         for day, kind in market.announcements(ticker)
-        if kind == news.kind and str(window.start) <= day <= str(window.end)
+        if news.kind in (kind, "unknown") and str(window.start) <= day <= str(window.end)
     }
     note = f"the only listed announcement of its kind {window.described}"
     return NewsDay(days.pop(), note) if len(days) == 1 else None
@@ -126,14 +126,14 @@ def _peak(market: Market, ticker: str, news: News, window: _Window) -> NewsDay |
         return None
     peak = int(surprise.argmax())
     # A stock stays busy for days after its news, so only days away from the peak are rivals.
-    rivals = np.delete(surprise, np.s_[max(peak - 1, 0) : peak + 3])
+    rivals = np.delete(surprise, np.s_[max(peak - 1, 0) : peak + _BUSY_DAYS])
     if surprise[peak] < _LEAD * rivals.max(initial=0):
         return None
     return NewsDay(str(days[peak]), f"the one day of outstanding trading {window.described}")
 
 
-def _listed_takeover(market: Market, ticker: str, news: News) -> NewsDay | None:
-    """A company is seldom taken over twice, so a listed takeover needs no nearer date."""
+def _takeover(market: Market, ticker: str, news: News) -> NewsDay | None:
+    """A company is seldom bid for twice and a bid is hard to mistake, so it needs no date."""
     if not (news.kind == "merger" and news.first_told):
         return None
     end = last_day(news.first_told)
@@ -141,7 +141,34 @@ def _listed_takeover(market: Market, ticker: str, news: News) -> NewsDay | None:
     if stated:
         start = first_day(stated)
         end = min(end, last_day(stated) + (timedelta(0) if news.announced else _TALKS))
-    return _listed(market, ticker, news, _Window(start, end, f"from {start} to {end}"))
+    window = _Window(start, end, f"from {start} to {end}")
+    if listed := _listed(market, ticker, news, window):
+        return listed
+    days, surprise = _surprises(market, ticker, start, end)
+    bids = [
+        day for day in days[surprise > _LEAST_TAKEOVER].tolist() if _pinned(market, ticker, day)
+    ]
+    if not bids or bids[-1] - bids[0] > timedelta(_BUSY_DAYS):
+        return None
+    return NewsDay(str(bids[0]), f"the one leap to a steady price {window.described}")
+
+
+def _pinned(market: Market, ticker: str, day: date) -> bool:
+    """Whether the price leapt on the day and then hardly moved, as it does under an offer."""
+    bars = market.bars(ticker, str(day - _WAIT), str(day + _WAIT))
+    place = int(np.searchsorted(bars.dates, np.datetime64(day)))
+    moves = _moves(bars)
+    before, after = np.abs(moves[1:place]), np.abs(moves[place + 1 :])
+    if min(len(before), len(after)) < _BUSY_DAYS:
+        return False
+    return bool(moves[place] > _LEAST_PREMIUM and np.median(after) < _CALM * np.median(before))
+
+
+def _moves(bars: Bars) -> NDArray[np.float64]:
+    """Each day's log return; 0 where a close is missing."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        moves = np.diff(np.log(bars.close), prepend=np.nan)
+    return np.nan_to_num(moves, posinf=0, neginf=0)
 
 
 def _surprises(
@@ -151,9 +178,7 @@ def _surprises(
     bars = market.bars(ticker, str(start - timedelta(2 * _USUAL_DAYS)), str(end))
     if len(bars) <= _USUAL_DAYS:
         return bars.dates[:0], np.zeros(0)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        moves = np.nan_to_num(np.abs(np.diff(np.log(bars.close), prepend=np.nan)), posinf=0)
-    volume, move = _against_usual(bars.volume, 1), _against_usual(moves, 0.002)
+    volume, move = _against_usual(bars.volume, 1), _against_usual(np.abs(_moves(bars)), 0.002)
     # A series without closes can show its news by volume alone.
     move[np.isnan(bars.close[_USUAL_DAYS:])] = volume[np.isnan(bars.close[_USUAL_DAYS:])]
     surprise = np.where((volume >= _LEAST_VOLUME) & (move >= _LEAST_MOVE), volume * move, 0)

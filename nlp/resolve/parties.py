@@ -35,7 +35,12 @@ class CaseParty(Finding):
         if not self.is_person:
             return company_key(name) in map(company_key, self.names)
         wanted, own = person_name(name), {mention.name for mention in self.mentions}
-        return wanted in own or (not exactly and all(wanted.fits(spelling) for spelling in own))
+        renamed = person_name(self.row.get("name", "")) == wanted
+        return (
+            renamed
+            or wanted in own
+            or (not exactly and all(wanted.fits(spelling) for spelling in own))
+        )
 
 
 @dataclass(eq=False, kw_only=True)

@@ -83,13 +83,14 @@ class Casebook:
         row = {"release": number, "digest": "", "reading": dump_reading(reading)}
         self.store.upsert("readings", [row])
 
-    def trade(self, ticker, *news, since="2010-01-04", until="2012-12-31"):
+    def trade(self, ticker, *news, since="2010-01-04", until="2012-12-31", pinned=False):
         """Store quiet bars, with a leap in price and volume on each day of news."""
         days = np.arange(np.datetime64(since), np.datetime64(until))
         days = days[np.is_busday(days)]
         leaps = np.isin(days, np.array(news, "datetime64[D]"))
         random = np.random.default_rng(0)
-        close = 20 * np.exp(np.cumsum(random.normal(0, 0.01, len(days)) + 0.3 * leaps))
+        noise = np.where(pinned & (leaps.cumsum() > 0), 0.001, 0.01)
+        close = 20 * np.exp(np.cumsum(random.normal(0, noise, len(days)) + 0.3 * leaps))
         volume = random.uniform(900, 1100, len(days)) * (1 + 9 * leaps)
         store_bars(self.store, Bars(ticker, days, close, volume), "test")
 

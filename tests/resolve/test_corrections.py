@@ -109,6 +109,13 @@ def test_a_correction_that_does_not_apply_is_kept_with_the_reason(told, line, pr
     assert problem in reason
 
 
+def test_a_correction_cannot_quietly_accuse_someone_who_was_cleared(told):
+    told.tell(5, {"name": CARL, "status": "cleared"}, docket=DOCKET)
+    told.correct("set,parties,LR-2,Carl Sample,,,trader,1")
+    assert told.rows("SELECT sum(trader) FROM parties") == [(0,)]
+    assert told.rows("SELECT outcome FROM corrections") == [("unmatched",)]
+
+
 def test_a_later_correction_replaces_or_withdraws_an_earlier(told):
     told.correct("merge,cases,LR-8,,,LR-3,,")
     told.correct("split,cases,LR-3,,,LR-8,,")

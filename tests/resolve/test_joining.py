@@ -111,6 +111,11 @@ def news(kind=None, announced=None, company="Acme Widgets, Inc.", **dates):
             [news("merger"), news("earnings")],
             ["2011-03-07", "2011-05-02"],
         ),
+        (
+            [news("earnings", "2011-03-07")],
+            [news("earnings", ("2012-06-01", 0.3))],
+            ["2011-03-07"],
+        ),
         ([news("merger")], [news("merger", company="Other Corp.")], [None, None]),
     ],
 )

@@ -103,6 +103,19 @@ def test_the_day_of_the_news(book, told, leaps, listed, expected):
     assert book.rows("SELECT announced, announced_basis, has_bars FROM events") == [expected]
 
 
+def test_an_undated_takeover_is_found_where_an_offer_pins_the_price(book):
+    book.trade("ACME", DAY, pinned=True)
+    link(book, [ACME], announced=None)
+    assert book.rows("SELECT announced, announced_basis FROM events") == [(DAY, "inferred")]
+
+
+def test_a_correction_may_name_an_event_as_the_site_shows_it(book):
+    book.trade("ACME", DAY)
+    link(book, [RENAMED], announced="2011-03")
+    book.correct(f"set,events,LR-1,Zenith Inc,{DAY},,kind,other")
+    assert book.rows("SELECT kind FROM events") == [("other",)]
+
+
 def test_a_later_list_takes_over_a_mined_company(book):
     assert link(book, []) == (None, None)
     assert link(book, [ACME]) == ("ACME", 11)
