@@ -22,8 +22,13 @@ _IDS = {
     "release": "releases",
     "status_release": "releases",
 }
-# Rows that have no name of their own borrow one.
-_BORROWED_NAMES = {
+# How to name a row. Those without a label of their own borrow one.
+_LABELS = {
+    **{
+        name: f'SELECT "{table.label}" FROM "{name}" WHERE "{table.key[0]}" = ?'
+        for name, table in TABLES.items()
+        if table.label
+    },
     "parties": "SELECT name FROM party_details WHERE party_id = ?",
     "events": "SELECT company || coalesce(', ' || announced, '') FROM event_details"
     " WHERE event_id = ?",
@@ -34,50 +39,55 @@ _REFERENCES = {
     (table.name, column.name): column.references
     for table in TABLES.values()
     for column in table.columns
-    if column.references
+    if column.references in _LABELS
 }
-_LONGEST_LINE, _LONGEST_TEXT, _LONGEST_UNFOLDED = 48, 160, 2000
-_LINK = Markup('<a href="{}">{}</a>')
+_LINE, _UNFOLDED = 56, 2000
 
 
 def cell(base: Base, table: str | None, row: Any, column: str, value: Any) -> Any:
     """A cell's content, something to await for it, or None to leave it to Datasette."""
-    if isinstance(value, dict) and (target := _REFERENCES.get((table or "", column))):
-        if target in _BORROWED_NAMES:
-            return _borrowed(base, target, value["value"])
-        return _link(base, target, value["value"], str(value["label"]))
-    if isinstance(value, int | float) and column.endswith("_usd"):
-        return Markup('<span title="{}">{}</span>').format(value, wording.money(value))
-    if isinstance(value, float) and len(repr(value)) > 8:
-        return Markup('<span title="{0}">{0:.{1}}</span>').format(
-            value, "2f" if abs(value) >= 10 else "4g"
-        )
-    if not isinstance(value, str):
+    if target := _REFERENCES.get((table or "", column)):
+        if not isinstance(value, dict):
+            return _named_link(base, target, value)
+        if not TABLES[target].label:
+            return _named_link(base, target, value["value"])
+        return _link(base, target, value["value"], value["label"])
+    if isinstance(value, int | float):
+        return _number(column, value)
+    if not isinstance(value, str) or column == "url":
         return None
     if column in _IDS:
-        return _LINK.format(base.row(_IDS[column], value), value)
+        return _link(base, _IDS[column], value, value)
     for key, target in _NAMES.get(column, ()):
         if key in row.keys() and isinstance(row[key], str):  # noqa: SIM118
             return _link(base, target, row[key], value)
-    if table and len(value) > _LONGEST_TEXT and column != "url":
-        return Markup("<details><summary>{}</summary>{}</details>").format(
-            _short(value), _short(value, _LONGEST_UNFOLDED)
-        )
-    if len(value) > _LONGEST_LINE and column != "url":
-        return _short(value, _LONGEST_UNFOLDED)
-    return None
+    if len(value) <= _LINE:
+        return None
+    whole = Markup('<span class="long">{}</span>').format(_cut(value, _UNFOLDED))
+    # A table's rows stay one line high; what a query asked for is shown at once.
+    folded = Markup("<details><summary>{}</summary>{}</details>")
+    return folded.format(_cut(value, _LINE), whole) if table else whole
 
 
-def _link(base: Base, table: str, key: str, name: str) -> Markup:
-    shown = wording.caption(name, _LONGEST_LINE) if table == "cases" else _short(name)
-    return _LINK.format(base.row(table, key), shown)
+def _number(column: str, value: float) -> Markup | None:
+    if column.endswith("_usd"):
+        shown = wording.money(value)
+    elif isinstance(value, float) and len(repr(value)) > 8:
+        shown = f"{value:.2f}" if abs(value) >= 10 else f"{value:.4g}"
+    else:
+        return None
+    return Markup('<span title="{}">{}</span>').format(value, shown)
 
 
-async def _borrowed(base: Base, table: str, key: str) -> Markup:
-    names = await base.execute(_BORROWED_NAMES[table], [key])
-    return _LINK.format(base.row(table, key), names.rows[0][0] if names.rows else key)
+def _link(base: Base, table: str, key: Any, name: Any) -> Markup:
+    shown = wording.caption(name, _LINE) if table == "cases" and name != key else name
+    return Markup('<a href="{}">{}</a>').format(base.row(table, key), _cut(str(shown), _LINE + 1))
 
 
-def _short(text: str, longest: int = _LONGEST_TEXT) -> str:
-    shown = text if len(text) <= longest else f"{text[:longest].rstrip()}…"
-    return Markup('<span class="long">{}</span>').format(shown) if text[_LONGEST_LINE:] else shown
+async def _named_link(base: Base, table: str, key: Any) -> Markup:
+    names = await base.execute(_LABELS[table], [key])
+    return _link(base, table, key, names.rows[0][0] if names.rows else key)
+
+
+def _cut(text: str, longest: int) -> str:
+    return f"{text[:longest].rstrip()}…" if text[longest:] else text

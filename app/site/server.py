@@ -21,8 +21,13 @@ from tippee.kb.store import Store
 HOST = "127.0.0.1"
 DEFAULT_PORTS = range(8001, 8021)
 _LOCAL_NAMES = (HOST.encode(), b"localhost")
-# A researcher's own SQL may take longer than Datasette allows a public visitor's.
-_SETTINGS = {"sql_time_limit_ms": 10_000, "facet_time_limit_ms": 2_000, "default_cache_ttl": 0}
+# A researcher's own SQL and downloads may be larger than Datasette allows a public visitor's.
+_SETTINGS = {
+    "sql_time_limit_ms": 10_000,
+    "facet_time_limit_ms": 2_000,
+    "max_csv_mb": 0,
+    "default_cache_ttl": 0,
+}
 
 Application = Callable[[dict[str, Any], Any, Any], Awaitable[None]]
 

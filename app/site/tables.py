@@ -47,6 +47,8 @@ def view(base: Base) -> Callable[..., Awaitable[Any]]:
 def without_formulas(response: Any) -> Any:
     """The same response, except that no text in a CSV can become a spreadsheet's formula."""
     if isinstance(response, AsgiStream):
+        # The reader would otherwise stop at a long release.
+        csv.field_size_limit(2**31 - 1)
         stream = response.stream_fn
         response.stream_fn = lambda writer: stream(_InertRows(writer))
     return response

@@ -81,6 +81,7 @@ def test_only_working_tables_are_hidden(get):
         ("tips", '<a href="/book/people/ben">Ben Quill</a>'),
         ("tip_details", '<a href="/book/people/ben">Ben Quill</a>'),
         ("statuses", '<a href="/book/parties/LR-1-ben">Ben Quill</a>'),
+        ("parties/LR-1-ben", '<a href="/book/people/ben">Ben Quill</a>'),
         ("sanction_parties", ">penalty, Ann O&#39;Marlow</a>"),
         ("repeat_defendants", '<a href="/book/people/ben">Ben Quill</a>'),
     ],
@@ -110,6 +111,11 @@ def test_text_in_a_csv_is_not_a_formula(get, path):
     assert table["LR-4"]["title"] == "'=SUM(A1:A9)"
     assert table["LR-1"]["text"].replace("\r", "").count("\n\n") == 1
     assert table["LR-4"].get("-1.5", "-1.5") == "-1.5"
+
+
+def test_a_long_text_comes_whole_in_a_csv(get):
+    text = get("/book.csv", params={"sql": "select hex(zeroblob(200000)) || 'x' as long"}).text
+    assert text.split() == ["long", "0" * 400_000 + "x"]
 
 
 def test_a_table_that_datasette_forbids_is_not_shown_by_a_page(visitor, casebook):
