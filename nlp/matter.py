@@ -39,13 +39,14 @@ _DOCKET_NUMBER = re.compile(
     r")(?!\d)"
 )
 _END_OF_PARTIES = re.compile(
-    r"\n|\((?![Aa]/?k|[fd]/|[A-Z][a-z]+\) [A-Z])|\[|;? (?i:civil|civ\b|case\b|c\.a\.|nos?\.|docket|criminal|lit(?:igation|\.) rel"
+    r"\n|\((?![Aa]/?k|[fd]/|[A-Z][a-z]+\) [A-Z])|\[|;? (?i:civil|civ\b|case\b|c\.a\.|nos?\b|docket|criminal|lit(?:igation|\.) rel"
     r"|usdc|u\.s\.d\.c|(?:in the )?(?:united states|u\.s\.) dist)|(?<=[a-z]{3})\. |(?<=[Aa][Ll]\.)"
     r"| (?!(?:and|or|more|unknown|for|et|al|of|the|de|van|von|in|a/k/a|aka|d/b/a|f/k/a|as|defendants?|relief)\b)[a-z]"
 )
 _RELATED = re.compile(
     r"(?i)\b(?:see|related (?:civil |criminal )?(?:action|case|matter)s?|earlier|previous\w*|separate)\b"
 )
+_LEAD = 1_000
 _MAX_CAPTION = 1_000
 _MAX_CAPTIONS = 50
 _CITATION_CHARACTERS = 200
@@ -121,7 +122,9 @@ def find_captions(document: Document) -> list[Caption]:
     related = _RELATED.search(text, 0, prose)
     own = [bounds for bounds in found if bounds[0] < (related.start() if related else prose)]
     if not own and not _DOCKET_NUMBER.search(text, 0, prose):
-        by_the_sec = (b for b in found if "sec" in text[b[0] : b[1]].lower())
+        by_the_sec = (
+            b for b in found if "sec" in text[b[0] : b[1]].lower() and b[0] < prose + _LEAD
+        )
         own = [b for b in by_the_sec if not _RELATED.search(text, max(b[0] - 150, 0), b[0])][:1]
     return [Caption(*bounds, bounds in own) for bounds in found if bounds[1] < bounds[2]]
 

@@ -14,12 +14,12 @@ LEGAL_FORMS = word_set(
 GENERATIONS = word_set("jr jr. sr sr. ii iii iv")
 JOBS = word_set(
     "accountant adviser administrator advisor agent analyst assistant associate attorney auditor "
-    "banker broker ceo cfo chair chairman chairwoman chemist clerk consultant contractor "
+    "banker broker businessman ceo cfo chair chairman chairwoman chemist clerk consultant contractor "
     "controller coo counsel cpa dentist developer director doctor economist employee engineer "
     "examiner executive founder head intern investigator lawyer manager member officer official "
-    "owner paralegal partner pharmacist physician president principal professional professor "
+    "owner paralegal partner pharmacist physician player president principal professional professor "
     "programmer promoter proofreader representative researcher salesman salesperson scientist "
-    "secretary specialist statistician stockbroker supervisor technician trader treasurer vp"
+    "secretary specialist statistician stockbroker supervisor technician therapist trader treasurer vp"
 )
 _PARTICLES = word_set("de del della der den di da du van von la le bin al el ben dos y")
 # Words that stand next to a name, capitalised, without being part of it.
@@ -140,6 +140,8 @@ class _RunFinder:
         plain = self.document.plain
         if self.words[i] in ("V.", "A"):
             return i > 0 and plain[i - 1] == "<name>" and self.capital[i + 1]
+        if self.words[i] in ("On", "An"):
+            return i > 0 and plain[i - 1 : i + 2 : 2] == ["<name>", "<name>"]
         if self.lowers[i] in MONTHS and not self.words[i + 1][:1].isdigit():
             return self._follows_given_name(i) or plain[i + 1 : i + 2] == ["<name>"]
         return False
@@ -162,6 +164,12 @@ class _RunFinder:
         capital = self.capital
         before, word, after = self.lowers[i - 1 : i + 2]
         if word in LEGAL_FORMS and (capital[i] or word == "plc"):
+            return 1
+        if (
+            word == "'s"
+            and capital[i + 1 + (after == ",")]
+            and self.lowers[i + 1 + (after == ",")] in _SUFFIXES
+        ):
             return 1
         if word == ",":
             return 2 if capital[i + 1] and (after in _SUFFIXES or after == "inc.s") else 0

@@ -14,7 +14,9 @@ _NOT_IN_A_LIST = frozenset(
     ["that", "v.", "against", "by", "who", "whom", "which", "$", "to", "from"]
 )
 _BEFORE_LISTED = frozenset([",", "and", ";", "or", ")", ":", "defendant", "defendants", "&"])
-_SOMEONE_ELSE = frozenset(["others", "individuals", "traders", "people", "person", "trader"])
+_SOMEONE_ELSE = frozenset(
+    ["others", "individuals", "traders", "people", "person", "trader", "<firm>"]
+)
 _SUBORDINATORS = frozenset(["after", "when", "while", "because", "before", "although", "once"])
 _PRONOUNS = frozenset(["he", "she", "they"])
 
@@ -77,11 +79,16 @@ class Cast:
         words, classes = self.outline.words, self.outline.classes
         subject, nearest = self.stated_subject_at(unit), self.before(unit)
         first, _ = self.outline.bounds[self.outline.sentence_of(unit)]
-        start = nearest.last + 3 if nearest else first
+        start = nearest.last + 1 if nearest else first
         for i in range(max(start, unit - _LONGEST_ASIDE), unit):
+            if words[i] == "who" and not (nearest and nearest is subject and i - start < 2):
+                return None
             is_someone = words[i] in _SOMEONE_ELSE or classes[i] in TIES
-            if words[i] == "who" or (
-                is_someone and self.verb_after(i) and not self._is_object(i + 1)
+            if (
+                is_someone
+                and self.verb_after(i)
+                and words[i - 1] not in PREPOSITIONS
+                and not self._is_object(i + 1)
             ):
                 return None
         return subject
@@ -100,7 +107,9 @@ class Cast:
         recent = [
             group
             for group in self.groups[max(stop - 6, 0) : stop]
-            if words[group.last + 1] != "'s" and words[group.first - 1] not in ("v.", "by", "from")
+            if words[group.last + 1] != "'s"
+            and words[group.first - 1] not in ("v.", "by", "from", "of")
+            and self.outline.classes[group.last + 1] != "GAIN"
         ]
         if not recent or recent[-1].sentence == sentence:
             return recent[-1] if recent else self.before(unit)
@@ -200,6 +209,8 @@ class Cast:
                 nearby = latest if latest and latest.sentence == outline.sentence_of(unit) else None
                 if outline.words[unit] != "who":
                     subject = main or nearby
+                    if outline.words[unit] == "they" and subject and len(subject.names) == 1:
+                        subject = None
                 elif nearby and unit - nearby.last < 15:
                     subject = nearby
             if subject:

@@ -10,22 +10,25 @@ from tippee.nlp.chooser import load_chooser
 from tippee.nlp.lexicon import load_lexicon
 from tippee.nlp.names import Name, looks_personal, parse_name
 from tippee.nlp.people.cast import Cast
+from tippee.nlp.people.charges import Charges, find_charges, is_person
 from tippee.nlp.people.outline import Outline, Place
+from tippee.nlp.people.roster import Member, find_roster
 
 Row = dict[str, float]
-THRESHOLD = 0.5
+_LIKELY = 0.1
 _MENTIONS_READ = 12
 _WINDOW = 8
 _LIST_UNITS = frozenset([",", "and", "<person>", "<name>", "<firm>", ";"])
 
 
-def insider_probabilities(outline: Outline) -> dict[Name, float]:
+def find_parties(outline: Outline) -> dict[Name, Member]:
     """A first model judges each name alone; a second also sees the verdicts on its neighbours."""
     names = candidates(outline)
     rows = name_features(outline, names)
     alone = load_chooser("insider_alone").probabilities(rows)
-    rows = features_among_others(outline, names, rows, alone)
-    return dict(zip(names, load_chooser("insider").probabilities(rows), strict=True))
+    charges, rows = features_among_others(outline, names, rows, alone)
+    chances = load_chooser("insider").probabilities(rows)
+    return find_roster(charges, dict(zip(names, chances, strict=True)))
 
 
 def candidates(outline: Outline) -> list[Name]:
@@ -68,7 +71,7 @@ def _spelling_features(outline: Outline, name: Name) -> Row:
     row: Row = {
         f"words {min(len(parts.core), 4)}": 1,
         "personal": looks_personal(parts),
-        "initial": bool(parts.initials),
+        "initial": parts.has_initial,
         "given name": parts.core[0] in lexicon.given_names,
         "first is ordinary": parts.core[0] in lexicon.ordinary,
         "last is ordinary": parts.core[-1] in lexicon.ordinary,
@@ -81,6 +84,7 @@ def _spelling_features(outline: Outline, name: Name) -> Row:
         "defined": name.defined_as is not None,
         "position": places[0].unit / len(outline.words),
         "only in headings": all(document.sentences[p.mention.sentence].is_heading for p in places),
+        "place": " ".join(parts.core) in lexicon.places,
         "respondent": parts.core[-1] in respondents,
     }
     for caption in outline.captions:
@@ -119,30 +123,47 @@ def _add_context(row: Row, outline: Outline, place: Place) -> None:
 
 def features_among_others(
     outline: Outline, names: Sequence[Name], rows: Sequence[Row], alone: Sequence[float]
-) -> list[Row]:
-    """What a name's lists, clauses and namesakes add to the first verdict."""
+) -> tuple[Charges, list[Row]]:
+    """What the charges, and a name's lists, clauses and namesakes, add to the first verdict."""
     verdict = dict(zip(names, alone, strict=True))
+    likely = [name for name in names if verdict[name] > _LIKELY]
+    charges = find_charges(outline, set(likely))
     found = {
-        name: {key: value for key, value in row.items() if "=" not in key} | {"alone": logit(p)}
-        for name, row, p in zip(names, rows, alone, strict=True)
+        name: {key: value for key, value in row.items() if "=" not in key}
+        | {
+            "alone": logit(verdict[name]),
+            "person": is_person(name),
+            "official": name not in charges.people,
+            "charged": name in charges.charged,
+            "confidant": name in charges.confidants,
+            "relief": name in charges.relief,
+            "left out of caption": charges.is_complete and name not in charges.charged,
+        }
+        for name, row in zip(names, rows, strict=True)
     }
-    likely = [name for name in names if verdict[name] > 0.03]
-    cast = Cast(outline, likely)
+    _add_clauses(found, verdict, charges.cast)
+    _add_rivals(found, verdict, likely)
+    return charges, list(found.values())
+
+
+def _add_clauses(found: dict[Name, Row], verdict: dict[Name, float], cast: Cast) -> None:
+    outline = cast.outline
     for group in cast.groups:
         verb = cast.verb_after(group.last)
-        for name in group.names:
+        listed = [name for name in group.names if name in found]
+        for name in listed:
             row = found[name]
-            if others := [verdict[other] for other in group.names if other is not name]:
+            if others := [verdict[other] for other in listed if other is not name]:
                 row["best listed"] = max(row.get("best listed", 0), *others)
                 row["worst listed"] = max(row.get("worst listed", 0), 1 - min(others))
             if verb:
                 row[f"verb={outline.words[verb]}"] = 1
     for unit, word_class in outline.classed:
-        if word_class and (subject := cast.stated_subject_at(unit)):
-            for name in subject.names:
-                found[name][f"does {word_class}"] = found[name].get(f"does {word_class}", 0) + 1
-    _add_rivals(found, verdict, likely)
-    return list(found.values())
+        subject = cast.stated_subject_at(unit)
+        key = "tips" if outline.words[unit] in ("tipped", "tipping") else f"does {word_class}"
+        for name in subject.names if subject else ():
+            if name in found:
+                found[name][key] = found[name].get(key, 0) + 1
 
 
 def _add_rivals(found: dict[Name, Row], verdict: dict[Name, float], likely: list[Name]) -> None:

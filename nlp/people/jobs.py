@@ -15,7 +15,7 @@ from tippee.nlp.reliability import reliability
 _JOB_WORDS = JOBS | {f"{job}s" for job in JOBS}
 _NOT_IN_A_TITLE = PREPOSITIONS | word_set(
     "a an the his her their its 's former formerly then as and or , ( ) ; : — – who that both "
-    "another other also fellow two three four old time longtime charges charging defendant "
+    "another other also fellow two three four old time longtime using including charges charging defendant "
     f"defendants <month> <year> <number> <place> <name> <firm> <person> . {END}"
 )
 _NO_JOB = re.compile(r"(?i)^members?$|(?:family|business|romantic|trading|u\.s\.|sec) \w+$")
@@ -26,20 +26,22 @@ _DESCRIBING_VERBS = word_set(
 _DESCRIPTION_STARTS = re.compile(r" (?:[,(—–]|was|is|were|are|served|worked) (?!and )")
 _ABOUT_ANOTHER = re.compile(
     r" (?:from|to|by|against|that|his|her|their|whose|with(?! a | the )) | and (?:a|an|two|three) $"
+    r"| (?:friend|law|wife|husband|spouse|father|mother|son|daughter|brother|sister) of "
 )
 _NAME_FOLLOWS = re.compile(
     r" (?:(?:of|at|for|with) (?:the )?(?:<\w+> (?:based )?)+)?(?:, )?(?:defendant )?"
 )
 _HELD = re.compile(
-    r"(?<!acting)(?<!serving) (?:as|while) (?:(?:a|an|the|its|then|former|<\w+> 's) )*$"
+    r"(?<!acting)(?<!serving) (?:as|while(?! the)) (?:(?:a|an|the|its|then|former|<\w+> 's) )*$"
 )
 _UNNAMED_DEFENDANT = re.compile(
     r" (?:charged|against) (?:a|an|the) (?:\S+ ){0,4}$|^ a (?:\S+ ){0,3}$"
 )
 _LEADS_TO_EMPLOYER = re.compile(
-    r" (?:(?!from|who|that|by )[\w'<>]+ |, and ){0,9}(?:of|at|for|with|to|by) "
-    r"(?:(?!of |and |in )[\w<>]+ ){0,5}(?:, )?"
+    r" (?:(?!from|who|that|by )[\w'<>]+ |, and ){0,9}(?:of|at|for|with|to|by|in(?= $)) "
+    r"(?:(?!of |and |in )[\w<>]+ ){0,7}(?:, )?"
 )
+_NOWADAYS = re.compile(r" (?:is|currently|now) ")
 _WORKS_AT = re.compile(r" (?:at|for|by|with) (?:the )?(?:<\w+> based )?")
 _EMPLOYMENT = word_set("employed employment worked working works position")
 _LEAD_SENTENCES = 8
@@ -73,8 +75,9 @@ def find_jobs(
 
 
 def _titles(cast: Cast, people: Collection[Name]) -> Iterator[tuple[int, int, Collection[Name]]]:
-    """Each title's first and last unit, and its holders. The lead's unnamed one comes last."""
-    outline, resume, unnamed = cast.outline, 0, []
+    """Each title's first and last unit, and its holders. Present and unnamed ones come last."""
+    outline, resume = cast.outline, 0
+    less_sure: list[tuple[int, int, Collection[Name]]] = []
     for unit in outline.units_of(_JOB_WORDS)[:_MAX_CUES]:
         if unit < resume or outline.is_heading(unit):
             continue
@@ -83,11 +86,14 @@ def _titles(cast: Cast, people: Collection[Name]) -> Iterator[tuple[int, int, Co
         if _NO_JOB.search(_text(outline, first, last)):
             continue
         in_lead = len(people) == 1 and outline.sentence_of(unit) < _LEAD_SENTENCES
-        if holders := _holders(cast, first, last):
+        holders = _holders(cast, first, last)
+        if holders and _NOWADAYS.search(outline.left_of(first, 4)):
+            less_sure.append((first, last, holders))
+        elif holders:
             yield first, last, holders
         elif in_lead and _UNNAMED_DEFENDANT.search(outline.left_of(first, 7)):
-            unnamed.append((first, last, people))
-    yield from unnamed
+            less_sure.append((first, last, people))
+    yield from less_sure
 
 
 def _extent(outline: Outline, unit: int) -> tuple[int, int]:
@@ -168,7 +174,8 @@ def _firm_after(
         )
         if _is_firm(outline, i, people) and not passed_over:
             gap = outline.between(unit, i)
-            return i if lead.fullmatch(gap) and not _starts_clause(gap) else None
+            is_location = gap.endswith(" in ") and outline.words[i + 1] != "'s"
+            return i if lead.fullmatch(gap) and not (_starts_clause(gap) or is_location) else None
     return None
 
 

@@ -19,7 +19,7 @@ _GAIN_AFTER = re.compile(
     r" (?:, representing |, the amount of )?(?:(?!and|plus|,|disgorg)\S+ ){0,5}"
     r"(?:profits?|gains?|losses) "
 )
-_OF_SEVERAL = re.compile(r" (?:collectively|combined|together|tippees|defendants|ring|they) ")
+_OF_SEVERAL = re.compile(r" (?:collectively|combined|together|tippees|defendants|ring) ")
 _OWED = re.compile(r" (?:disgorg\w+|pay\w*) ")
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from tippee.kb.reading import Fact, Party, Sanction, Tip
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.conduct import find_deeds, find_instruments, find_roles
-from tippee.nlp.people.insiders import insider_probabilities
+from tippee.nlp.people.insiders import find_parties
 from tippee.nlp.people.jobs import find_jobs
 from tippee.nlp.people.outline import Outline
 from tippee.nlp.people.own_gains import find_own_gains
-from tippee.nlp.people.roster import find_roster
+from tippee.nlp.people.roster import accused_in
 from tippee.nlp.people.sanctions import find_sanctions
 from tippee.nlp.people.statuses import find_statuses
 from tippee.nlp.people.sums import find_sum_lists
@@ -25,8 +25,8 @@ class People:
 
 
 def find_people(outline: Outline) -> People:
-    roster = find_roster(outline, insider_probabilities(outline))
-    insiders = {name: member.accused for name, member in roster.items() if member.accused}
+    roster = find_parties(outline)
+    insiders = accused_in(roster)
     cast = Cast(outline, roster)
     tips = find_tips(cast if len(insiders) == len(roster) else Cast(outline, insiders), insiders)
     statuses = find_statuses(cast, roster)

@@ -1,47 +1,21 @@
 """Which names are parties, and in what capacity."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tippee.kb.reading import Capacity
-from tippee.nlp.lexicon import load_lexicon
-from tippee.nlp.names import Mention, Name, looks_personal, parse_name
-from tippee.nlp.people.cast import Cast
-from tippee.nlp.people.insiders import THRESHOLD
-from tippee.nlp.people.outline import Outline, Place
-from tippee.nlp.people.vocabulary import PREPOSITIONS
+from tippee.nlp.names import Name
+from tippee.nlp.people.charges import Charges, is_person
 
-_CHARGED_BEFORE = re.compile(
-    r" (?:defendants?(?: are| is)?(?: [,:])?|charg(?:ed|es|ing)|sued|sues|indicted|enjoin\w+"
-    r"|against|judgments? as to|settlements? with|fraud by)"
-    r"(?: (?!with|in |for|that|on |to |by |from)\S+){0,8} $"
-)
-_CHARGED_JUST_BEFORE = re.compile(
-    r" (?:defendants?|charged|charges|sued|against|judgments? as to)(?: [,:-])? $"
-)
-_CHARGED_AFTER = re.compile(
-    r"(?: , [^,]+ ,)?(?: (?:has|have|had|was|were|also|each|both|previously|been|all|,|who))* "
-    r"(?:consented|settled|charged|indicted|pleaded|pled|convicted|sentenced|enjoined|violated"
-    r"|agreed to (?:settle|pay|the entry))"
-    r"| , whom? the \S+ (?:\w+ )?charged"
-)
-_BENCH = frozenset(["judge", "honorable", "hon.", "magistrate", "justice"])
-_CREDITS = re.compile(
-    r"(?:investigation|litigation|case|action|matter)\b.{0,80}? (?:conducted|supervised|led|handled"
-    r"|litigated|prosecuted) by|trial team|[Aa]ssistance (?:from|of)|Assistant U\S+ (?:States )?Attorney"
-)
-_UNKNOWN_DEFENDANTS = re.compile(r"(?i)unknown|purchasers|traders")
-_IN_A_LIST = frozenset([",", "and", "<person>", "<name>", "<firm>", ":", ";"])
-_NAMED_AS = re.compile(r" (?:as|is|are|was|were) (?:a |the )?$")
-_REACH = 40
+THRESHOLD = 0.5
+# Accusing an innocent source is the worse error, so someone who is not charged needs more.
+THRESHOLD_IF_NOT_CHARGED = 0.65
 
 
 @dataclass(frozen=True)
 class Member:
     """`accused` is the probability that a person traded or tipped, if that is what we hold."""
 
-    name: Name
     is_person: bool
     capacity: Capacity
     accused: float | None
@@ -49,121 +23,32 @@ class Member:
     unit: int
 
 
-def find_roster(outline: Outline, insider: Mapping[Name, float]) -> dict[Name, Member]:
+def find_roster(charges: Charges, insider: Mapping[Name, float]) -> dict[Name, Member]:
     """In order of first mention. A relief defendant is never held to be an insider."""
-    accused = {name: p for name, p in insider.items() if p >= THRESHOLD}
-    captioned = dict(_captioned(outline))
-    people = {
-        name
-        for name, places in outline.places.items()
-        if name in accused or _is_person(name)
-        if not _is_official(outline, places)
+    accused = {
+        name: chance
+        for name, chance in insider.items()
+        if name in charges.people
+        and name not in charges.confidants
+        and chance >= (THRESHOLD if name in charges.charged else THRESHOLD_IF_NOT_CHARGED)
     }
-    possible = [n for n in outline.places if n in people or n in captioned or n.has_legal_form]
-    cast = Cast(outline, possible)
-    relief = dict(_relief_defendants(cast))
-    charged = dict(_charged(cast, people)) | captioned
-    # With "et al." or nobody else to be the defendant, the accused are the defendants.
-    captions = [outline.document.text[c.parties : c.end] for c in outline.captions if c.is_own]
-    open_list = not charged.keys() & accused.keys() or any("et al" in c.lower() for c in captions)
-
+    outline = charges.cast.outline
+    # After "et al.", or with nobody else to be the defendant, the accused are the defendants.
+    more_defendants = charges.charged.keys().isdisjoint(accused) or (
+        any(caption.is_own for caption in outline.captions) and not charges.is_complete
+    )
     roster = {}
-    for name in outline.places:
-        first, is_person = outline.places[name][0].unit, name in people
-        if name in relief:
-            roster[name] = Member(name, is_person, "relief_defendant", None, relief[name])
-        elif name in charged or (is_person and name in accused and open_list):
-            chance = accused.get(name) if is_person else None
-            roster[name] = Member(name, is_person, "defendant", chance, charged.get(name, first))
-        elif is_person and name in accused:
-            roster[name] = Member(name, True, "named", accused[name], first)
+    for name, places in outline.places.items():
+        person = name in accused or (name in charges.people and is_person(name))
+        if name in charges.relief:
+            roster[name] = Member(person, "relief_defendant", None, charges.relief[name])
+        elif name in charges.charged:
+            roster[name] = Member(person, "defendant", accused.get(name), charges.charged[name])
+        elif name in accused:
+            capacity: Capacity = "defendant" if more_defendants else "named"
+            roster[name] = Member(True, capacity, accused[name], places[0].unit)
     return roster
 
 
-def _is_official(outline: Outline, places: Sequence[Place]) -> bool:
-    """A judge, or someone named only among those who worked on the case."""
-    document = outline.document
-
-    def is_credited(mention: Mention) -> bool:
-        start = max(document.sentences[mention.sentence].start, mention.start - 400)
-        return _CREDITS.search(document.text, start, mention.start) is not None
-
-    return any(outline.words[place.unit - 1] in _BENCH for place in places[:3]) or all(
-        is_credited(place.mention) for place in places[:10]
-    )
-
-
-def _is_person(name: Name) -> bool:
-    """Near enough for a name that the text charges or calls a relief defendant."""
-    parts = parse_name(name.text)
-    lexicon = load_lexicon()
-    if not parts.may_be_person or " ".join(parts.core) in lexicon.places:
-        return False
-    by_first_word = any(parse_name(m.text).core == parts.core[:1] for m in name.mentions[:20])
-    unusual = len(parts.core) > 1 and lexicon.never_given.isdisjoint(parts.core)
-    return looks_personal(parts) or (unusual and not by_first_word)
-
-
-def _captioned(outline: Outline) -> Iterator[tuple[Name, int]]:
-    for caption in outline.captions:
-        # "Unknown Purchasers of Options of Acme" does not make Acme a defendant.
-        unknown = _UNKNOWN_DEFENDANTS.search(outline.document.text, caption.parties, caption.end)
-        kinds = ("<person>",) if unknown else ("<person>", "<firm>", "<name>")
-        for unit in range(outline.unit_at(caption.parties), outline.unit_at(caption.end - 1) + 1):
-            if caption.is_own and unit in outline.names and outline.words[unit] in kinds:
-                yield outline.names[unit], unit
-
-
-def _charged(cast: Cast, people: set[Name]) -> Iterator[tuple[Name, int]]:
-    outline = cast.outline
-    for group in cast.groups:
-        if outline.is_heading(group.first) or outline.words[group.last + 1] == "'s":
-            continue
-        is_plain = outline.words[group.first] == "<person>" or len(group.names[0].mentions) > 2
-        cue = _CHARGED_BEFORE if group.names[0] in people and is_plain else _CHARGED_JUST_BEFORE
-        if cue.search(outline.left_of(group.first, 11)) or (
-            outline.words[group.first - 1] not in PREPOSITIONS
-            and _CHARGED_AFTER.match(outline.right_of(group.last, 16))
-        ):
-            yield from zip(group.names, group.units, strict=True)
-
-
-def _relief_defendants(cast: Cast) -> Iterator[tuple[Name, int]]:
-    outline = cast.outline
-    for cue in outline.units_of({"relief"}):
-        if (noun := outline.words[cue + 1]) in ("defendant", "defendants"):
-            listed = _called_relief_defendants(cast, cue)[: 1 if noun == "defendant" else None]
-            yield from ((outline.names[unit], unit) for unit in listed)
-
-
-def _called_relief_defendants(cast: Cast, cue: int) -> list[int]:
-    """The units of the names that the words at the cue describe, the nearest first."""
-    outline = cast.outline
-    following = outline.words[cue + 2]
-    if following in ("claim", "claims"):
-        after, subject = cast.after(cue), cast.stated_subject_at(cue)
-        if after and outline.words[after.last + 1] == "'s":
-            after = cast.after(after.last)
-        group = (
-            subject if re.search(" against (?:him|her|them) ", outline.right_of(cue, 5)) else after
-        )
-        return list(group.units) if group else []
-    listed_after = _list_from(outline, cue + 2, 1)
-    listed_before = _list_from(outline, cue - 1, -1) if outline.words[cue - 1] in (",", "(") else []
-    if listed_before and (following in (",", ")") or not listed_after):
-        return listed_before
-    if not listed_after and _NAMED_AS.search(outline.left_of(cue, 2)):
-        before = cast.before(cue)
-        if before and outline.words[before.last + 1] != "'s":
-            return list(reversed(before.units))
-    return listed_after
-
-
-def _list_from(outline: Outline, start: int, step: int) -> list[int]:
-    found = []
-    for unit in range(start, min(max(start + step * _REACH, 0), len(outline.words)), step):
-        if outline.words[unit] not in _IN_A_LIST:
-            break
-        if unit in outline.names:
-            found.append(unit)
-    return found
+def accused_in(roster: Mapping[Name, Member]) -> dict[Name, float]:
+    return {name: member.accused for name, member in roster.items() if member.accused}

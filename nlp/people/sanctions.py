@@ -12,7 +12,7 @@ from tippee.nlp.people.sums import SumList, owner_after, rounds, share_out
 from tippee.nlp.reliability import reliability
 
 _MONEY_WORD = re.compile(
-    r"(?<= )(?:(?P<disgorgement>disgorg\w+)|(?P<interest>interest)|(?P<penalty>penalt\w+|fine[ds]?))(?= )"
+    r"(?<= )(?:(?P<disgorgement>disgorg\w+)|(?P<interest>(?<!percent )(?<!% )interest)|(?P<penalty>penalt\w+|fine[ds]?))(?= )"
 )
 _KIND_FOLLOWS = re.compile(
     r" (?:\) )?(?:in |as |of |representing |, representing )?(?:(?!plus|and|with|to |for |including)\w+ ){0,3}$"
@@ -45,7 +45,7 @@ _SENTENCED = re.compile(
     r" (?:sentenc\w+ (?:\S+ ){0,25}(?:to|of) (?:serve )?|(?:prison|imprisonment) (?:\w+ )?(?:of|for) )$"
 )
 _BARS = word_set(
-    "bar bars barred barring prohibit prohibits prohibited prohibiting suspending suspended suspends"
+    "bar bars barred barring prohibit prohibits prohibited prohibiting suspend suspending suspended suspends"
 )
 _BARRED_FROM = re.compile(
     r" (?:officers?|directors?|associat\w+|industry|penny|practic\w+|advisory) "
@@ -84,6 +84,10 @@ def _payments(cast: Cast, sum_lists: Sequence[SumList]) -> Iterator[Sanction]:
             continue
         group = owner_after(cast, sums) or cast.topic_at(sums.first)
         names = group.names if group else ()
+        if group and outline.left_of(group.first, 2).endswith(
+            (" severally with ", " jointly with ")
+        ):
+            names = (*others.names, *names) if (others := cast.topic_at(group.first)) else names
         shares = share_out(sums, names if len(kinds) == 1 else names[:1])
         # Only the words since the parties were named can say that each of them owes it.
         nearby = (

@@ -43,7 +43,7 @@ _CUES = (
     _Cue("settled", word_set("consented consenting consents settled settles")),
     _Cue("settled", word_set("settling"), left=r" (?:in|by|after) $"),
     _Cue("settled", word_set("settle"), left=r" to $", unless=r" (?:not|declined|refused) "),
-    _Cue("settled", word_set("agreed agrees"), right=r"(?: , [^,]+ ,)? to (?:pay|disgorge|consent|be |(?:the )?entry|a |an |the imposition|permanent)"),
+    _Cue("settled", word_set("agreed agrees"), right=r"(?: , [^,]+ ,)? to (?:pay|disgorge|consent|be (?:\w+ly|enjoined|barred)|(?:the )?entry|a |an |the imposition|permanent)"),
     _Cue("settled", word_set("consent settlement settlements"), right=r" (?:(?:final )?judgments? |orders? )?(?:against|as to|with) "),
     _Cue("dismissed", word_set("dismiss dismissed dismisses dismissing dismissal"), unless=_REFUSED + r"| motions? to $| company had $"),
     _Cue("dismissed", word_set("dropped withdrew"), right=r" (?:its |the |all )+(?:\w+ ){0,2}(?:charges|claims|case)"),

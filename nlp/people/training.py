@@ -1,7 +1,7 @@
 """Fit the models that choose insiders, tips and relations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -13,77 +13,88 @@ from tippee.nlp.people import insiders, tips
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.conduct import ROLES, find_deeds
 from tippee.nlp.people.outline import Outline
-from tippee.nlp.people.roster import find_roster
+from tippee.nlp.people.pairs import Pair, candidate_pairs
+from tippee.nlp.people.relations import relation_features
+from tippee.nlp.people.roster import Member, accused_in, find_roster
 from tippee.nlp.people.ties import find_ties
 
-_LINEAR = Settings(trees=0)
+_RELATION = Settings(trees=60, depth=3)
+_LINEAR = Settings(regularisation=0.1, trees=0)
 _SECOND_LOOK = Settings(regularisation=0.1, trees=100, learning_rate=0.05)
 
 
 @dataclass
 class HeldOut:
-    """What models that never saw a release's case make of it."""
+    """A labelled release, and what models that never saw its case make of it."""
 
-    insiders: dict[Name, float]
-    tips: list[tuple[tips.Pair, float]]
-    relations: dict[tuple[Name, Name], dict[str, float]]
+    example: Example
+    outline: Outline
+    # The label's spelling of each name that it lists.
+    labelled: dict[Name, str] = field(default_factory=dict)
+    roster: dict[Name, Member] = field(default_factory=dict)
+    tips: list[tuple[Pair, float]] = field(default_factory=list)
+    # For each tip in turn, the probability of each relation.
+    relations: list[float] = field(default_factory=list)
+
+    def relation(self, pair: Pair) -> str | None:
+        """The labelled relation, or None if the label has no such tip."""
+        ends = self.labelled.get(pair.tipper), self.labelled.get(pair.tippee)
+        told = (tip for tip in self.example.label["tips"] if (tip["from"], tip["to"]) == ends)
+        return next((tip["relation"] for tip in told), None)
 
 
-def train_people(examples: Sequence[Example], folder: Path) -> dict[str, HeldOut]:
+def train_people(examples: Sequence[Example], folder: Path) -> list[HeldOut]:
     """Each later model learns from the out-of-fold verdicts of the earlier ones."""
     examples = [example for example in examples if example.label["insider_trading"]]
     fit = _Fitter(case_groups(examples), folder)
-    outlines = [Outline(example.document) for example in examples]
+    cases = [HeldOut(example, Outline(example.document)) for example in examples]
+    _train_insiders(cases, fit)
+    _train_tips(cases, fit)
+    return cases
 
-    names = [insiders.candidates(outline) for outline in outlines]
-    labelled = [_match(n, e.label["insiders"]) for n, e in zip(names, examples, strict=True)]
-    truth = [[name in found for name in n] for n, found in zip(names, labelled, strict=True)]
+
+def _train_insiders(cases: Sequence[HeldOut], fit: "_Fitter") -> None:
+    outlines = [case.outline for case in cases]
+    names = list(map(insiders.candidates, outlines))
+    truth = []
+    for case, found in zip(cases, names, strict=True):
+        case.labelled = _match(found, case.example.label["insiders"])
+        truth.append([name in case.labelled for name in found])
     rows = list(map(insiders.name_features, outlines, names))
     alone = fit("insider_alone", rows, truth, _LINEAR)
-    rows = list(map(insiders.features_among_others, outlines, names, rows, alone))
-    verdicts = [
-        dict(zip(*z, strict=True))
-        for z in zip(names, fit("insider", rows, truth, _SECOND_LOOK), strict=True)
-    ]
+    second = list(map(insiders.features_among_others, outlines, names, rows, alone))
+    chances = fit("insider", [rows for _, rows in second], truth, _SECOND_LOOK)
+    for case, (charges, _), found, scores in zip(cases, second, names, chances, strict=True):
+        case.roster = find_roster(charges, dict(zip(found, scores, strict=True)))
 
-    chosen = [{n: p for n, p in found.items() if p >= insiders.THRESHOLD} for found in verdicts]
-    casts = list(map(Cast, outlines, chosen))
+
+def _train_tips(cases: Sequence[HeldOut], fit: "_Fitter") -> None:
+    accused = [accused_in(case.roster) for case in cases]
+    casts = [Cast(case.outline, names) for case, names in zip(cases, accused, strict=True)]
     ties = list(map(find_ties, casts))
-    pairs = list(map(tips.candidate_pairs, casts, chosen, ties))
-    told = [
-        {(tip["from"], tip["to"]): tip["relation"] for tip in example.label["tips"]}
-        for example in examples
+    pairs = list(map(candidate_pairs, casts, accused, ties))
+    truth = [
+        [bool(case.relation(pair)) for pair in found]
+        for case, found in zip(cases, pairs, strict=True)
     ]
-    relations = [
-        [known.get((found.get(pair.tipper), found.get(pair.tippee))) for pair in candidates]
-        for candidates, found, known in zip(pairs, labelled, told, strict=True)
-    ]
-    truth = [[relation is not None for relation in found] for found in relations]
-    alone = fit("tip_alone", [[pair.features for pair in p] for p in pairs], truth, _LINEAR)
-    scores = fit("tip", list(map(tips.features_among_others, pairs, alone)), truth, _SECOND_LOOK)
+    alone = fit("tip_alone", [[pair.features for pair in found] for found in pairs], truth, _LINEAR)
+    chances = fit("tip", list(map(tips.features_among_others, pairs, alone)), truth, _SECOND_LOOK)
 
-    picked = list(map(tips.choose, pairs, scores))
-    options = [
-        [
-            (pair, option, row, option == relation)
-            for pair, relation, score in zip(candidates, found, scored, strict=True)
-            if score >= tips.THRESHOLD or relation
-            for option, (row, _) in tips.relation_features(cast, pair, tied).items()
+    rows, truth = [], []
+    for case, cast, tied, found, scores in zip(cases, casts, ties, pairs, chances, strict=True):
+        case.tips = tips.choose(found, scores)
+        missed = [
+            p for p, s in zip(found, scores, strict=True) if s < tips.THRESHOLD and case.relation(p)
         ]
-        for cast, tied, candidates, found, scored in zip(
-            casts, ties, pairs, relations, scores, strict=True
-        )
-    ]
-    rows = [[row for _, _, row, _ in found] for found in options]
-    truth = [[right for *_, right in found] for found in options]
-    related = fit("relation", rows, truth, Settings(trees=60, depth=3))
-
-    held_out = {}
-    for i, example in enumerate(examples):
-        result = held_out[example.release.number] = HeldOut(verdicts[i], picked[i], {})
-        for (pair, option, *_), score in zip(options[i], related[i], strict=True):
-            result.relations.setdefault((pair.tipper, pair.tippee), {})[option] = score
-    return held_out
+        options = [
+            (row, option == case.relation(pair))
+            for pair in [*(pair for pair, _ in case.tips), *missed]
+            for option, (row, _) in relation_features(cast, pair, tied).items()
+        ]
+        rows.append([row for row, _ in options])
+        truth.append([right for _, right in options])
+    for case, scores in zip(cases, fit("relation", rows, truth, _RELATION), strict=True):
+        case.relations = scores
 
 
 def train_roles(examples: Sequence[Example], folder: Path) -> None:
@@ -91,8 +102,8 @@ def train_roles(examples: Sequence[Example], folder: Path) -> None:
     rows, parties = [], []
     for example in examples:
         outline = Outline(example.document)
-        roster = find_roster(outline, insiders.insider_probabilities(outline))
-        accused = {name: member.accused for name, member in roster.items() if member.accused}
+        roster = insiders.find_parties(outline)
+        accused = accused_in(roster)
         deeds = find_deeds(
             Cast(outline, roster), accused, tips.find_tips(Cast(outline, accused), accused)
         )

@@ -1,0 +1,70 @@
+"""How a tipper and a tippee are related."""
+
+from collections.abc import Sequence
+
+from tippee.kb.reading import Fact
+from tippee.nlp.chooser import load_chooser
+from tippee.nlp.people.cast import Cast
+from tippee.nlp.people.insiders import Row
+from tippee.nlp.people.pairs import Pair, share_surname
+from tippee.nlp.people.ties import Tie
+from tippee.nlp.people.vocabulary import RELATIONS
+
+THRESHOLD = 0.4
+
+
+def find_relation(cast: Cast, pair: Pair, ties: Sequence[Tie]) -> Fact[str] | None:
+    options = relation_features(cast, pair, ties)
+    scores = load_chooser("relation").probabilities([row for row, _ in options.values()])
+    score, relation = max(zip(scores, options, strict=True))
+    unit = options[relation][1]
+    if score < THRESHOLD:
+        return None
+    return Fact(relation, cast.outline.span(*(pair.units if unit < 0 else (unit, unit))), score)
+
+
+def relation_features(cast: Cast, pair: Pair, ties: Sequence[Tie]) -> dict[str, tuple[Row, int]]:
+    """For each relation, the signs of it between the two, and the unit of the best sign."""
+    outline, both = cast.outline, {pair.tipper, pair.tippee}
+    words, classes = outline.words, outline.classes
+    shared: Row = {
+        "same surname": share_surname(pair.tipper, pair.tippee),
+        "people": pair.features["people"],
+    }
+    signs: dict[str, Row] = {word_class: {} for word_class in RELATIONS}
+    best: dict[str, int] = {}
+    for tie in ties:
+        if tie.word_class in signs and (count := len(both & {tie.owner, tie.other})):
+            key = (
+                "tie"
+                if count == 2
+                else "tippee's other tie"
+                if tie.other is pair.tippee
+                else "other tie"
+            )
+            signs[tie.word_class] |= {key: 1, f"{key}={words[tie.unit]}": 1, f"{key} {tie.form}": 1}
+            if count == 2:
+                best.setdefault(tie.word_class, tie.unit)
+    for side, name in (("tippee", pair.tippee), ("tipper", pair.tipper)):
+        for place in outline.places[name][:12]:
+            first, stop = outline.bounds[place.mention.sentence]
+            together = both <= {
+                n for g in cast.by_sentence[place.mention.sentence][:40] for n in g.names
+            }
+            for unit in range(max(first, place.unit - 25), min(stop, place.unit + 25)):
+                if classes[unit] in signs:
+                    row = signs[classes[unit]]
+                    key = f"{side} {'after' if unit < place.unit else 'before'}"
+                    row[key] = max(row.get(key, 0), 1 / abs(unit - place.unit))
+                    row[f"word={words[unit]}"] = 1
+                    row["in their sentence"] = max(row.get("in their sentence", 0), together)
+                    best.setdefault(classes[unit], unit)
+    found = {}
+    for word_class, row in signs.items():
+        others = {
+            f"{c} tie": 1.0 for c, other in signs.items() if c != word_class and "tie" in other
+        }
+        row = row | shared | others | {"in document": min(classes.count(word_class), 5)}
+        crossed = {f"{word_class}={key}": value for key, value in row.items() if "=" not in key}
+        found[RELATIONS[word_class]] = (row | crossed | {word_class: 1}, best.get(word_class, -1))
+    return found
