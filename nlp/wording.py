@@ -2,12 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Set
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from tippee.nlp.cues import find_cues
 from tippee.nlp.document import Document
 from tippee.nlp.lexicon import load_lexicon, word_set
-from tippee.nlp.names import Name, parse_name
+from tippee.nlp.names import Name, looks_personal, parse_name
+from tippee.nlp.places import is_state
 
 Row = dict[str, float]
 
@@ -54,9 +55,15 @@ class Wording:
             if (self.cues[i] not in _QUALIFIERS or self.terms[i] in _LINKS) and (
                 word != previous or word == _EDGE
             ):
-                self._gist.append(word)
+                self._gist.append(_inflected(word, self.terms[i]))
                 self._gist_places.append(i)
                 previous = word
+
+    @cached_property
+    def people(self) -> dict[int, str]:
+        """Who is named at each term that stands for a person."""
+        named = (name for name in self.document.names if name_shape(name) == "<person>")
+        return {self.at(mention.start): name.text for name in named for mention in name.mentions}
 
     def at(self, offset: int) -> int:
         """The term that holds the character, or the last one before it."""
@@ -137,12 +144,19 @@ def wording_of(document: Document) -> Wording:
     return Wording(document)
 
 
+def _inflected(cue: str, term: str) -> str:
+    """Who acquires and who is acquired shows only in the form of the word."""
+    return term if cue == "merger" else cue
+
+
 def name_shape(name: Name) -> str:
     """What a name looks like. One of ordinary words, such as Exchange Act, shows its last."""
     parts, lexicon = parse_name(name.text), load_lexicon()
     if parts.has_legal_form:
         return "<firm>"
-    if len(parts.core) > 1 and (parts.initials or parts.core[0] in lexicon.given_names):
+    if is_state(name.text) or " ".join(parts.core) in lexicon.places:
+        return "<place>"
+    if looks_personal(parts):
         return "<person>"
     if all(word in lexicon.ordinary for word in parts.core) and len(name.mentions) < 4:
         return parts.core[-1]

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from tippee.kb.reading import Event, Fact
 from tippee.nlp.document import Document
-from tippee.nlp.events.companies import Candidate, find_ticker
+from tippee.nlp.events.candidates import Candidate
+from tippee.nlp.events.companies import find_ticker
 from tippee.nlp.events.option import Option
 
 THRESHOLDS = {"kind": 0.35, "announced": 0.35, "first_trade": 0.3, "learned": 0.28}
@@ -29,9 +30,9 @@ def assemble_events(
             name.text, document.span(name.fullest.start, name.fullest.end), company.confidence
         )
         ticker = None
-        if place := find_ticker(document, name):
+        if place := find_ticker(document, company):
             ticker = Fact(document.text[slice(*place)], document.span(*place), company.confidence)
-        events += [Event(named, name.spellings, ticker, **fields) for fields in _split(facts)]
+        events += [Event(named, company.spellings, ticker, **fields) for fields in _split(facts)]
     return tuple(events)
 
 

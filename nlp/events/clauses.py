@@ -76,7 +76,9 @@ def _deeds(wording: Wording, places: range) -> list[str]:
         if (deed := wording.cues[i]) in _DEEDS:
             if aside := _ASIDES.intersection(wording.classes[i - 3 : i]):
                 deed = f"{min(aside)} {deed}"
-            elif deed == "trade" and not wording.terms[i].endswith(("ed", "ought", "sold")):
+            elif wording.terms[i] in ("sold", "selling", "sale", "sales"):
+                deed = "sell"
+            elif deed == "trade" and not wording.terms[i].endswith(("ed", "ought")):
                 deed = "trading"
             if deed not in deeds:
                 deeds.append(deed)

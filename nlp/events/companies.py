@@ -1,18 +1,18 @@
 """Which of a document's names are companies whose securities were traded."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from math import log
 
 from tippee.nlp.document import Document
+from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.lexicon import load_lexicon
 from tippee.nlp.names import Name, parse_name
 from tippee.nlp.wording import Row, Wording, name_shape
 
 THRESHOLD = 0.4
 _MAX_COMPANIES = 60
-_MAX_MENTIONS = 25
 _NAMES = frozenset(["<firm>", "<name>", "<person>"])
 _LIST_JOINERS = frozenset([",", ";", "and"])
 _TICKER = re.compile(
@@ -22,24 +22,6 @@ _TICKER = re.compile(
     )(?P<ticker>[A-Z]{1,5}(?:[.-][A-Z])?)\b""",
     re.VERBOSE,
 )
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A name, with the terms at which it is mentioned."""
-
-    name: Name
-    places: list[int]
-    confidence: float = 0
-
-
-def find_candidates(wording: Wording) -> list[Candidate]:
-    return [
-        Candidate(
-            name, sorted({wording.at(mention.start) for mention in name.mentions[:_MAX_MENTIONS]})
-        )
-        for name in wording.document.names
-    ]
 
 
 def describe_mentions(wording: Wording, candidates: list[Candidate]) -> list[Row]:
@@ -100,7 +82,7 @@ def describe_names(
             "ordinary last word": parts.core[-1] in lexicon.ordinary,
             "capitals": name.text.isupper(),
             "defined": name.defined_as is not None,
-            "in heading": sentences[name.mentions[0].sentence].is_heading,
+            "in heading": sentences[candidate.mentions[0].sentence].is_heading,
         }
         described.append(row)
     return described
@@ -131,9 +113,9 @@ def _listed_with(wording: Wording, place: int) -> list[int]:
     return found
 
 
-def find_ticker(document: Document, name: Name) -> tuple[int, int] | None:
+def find_ticker(document: Document, company: Candidate) -> tuple[int, int] | None:
     """Where a ticker is given right after the name, as in Acme Corp. (NYSE: ACME)."""
-    for mention in name.mentions[:_MAX_MENTIONS]:
+    for mention in company.mentions:
         if match := _TICKER.match(document.text, mention.end):
             return match.span("ticker")
     return None

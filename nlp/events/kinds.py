@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 
-from tippee.nlp.events.companies import Candidate
+from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.option import Option
 from tippee.nlp.wording import Row, Wording
 

@@ -7,12 +7,12 @@ from tippee.kb.reading import Event
 from tippee.nlp.chooser import load_chooser
 from tippee.nlp.document import Document
 from tippee.nlp.events.assembly import assemble_events
+from tippee.nlp.events.candidates import find_candidates
 from tippee.nlp.events.clauses import describe_moments
 from tippee.nlp.events.companies import (
     choose_companies,
     describe_mentions,
     describe_names,
-    find_candidates,
 )
 from tippee.nlp.events.kinds import describe_kinds
 from tippee.nlp.events.moments import find_moments
@@ -34,7 +34,7 @@ def find_events(document: Document) -> tuple[Event, ...]:
     moments = find_moments(wording)
     rows = describe_moments(wording, moments)
     roles = {role: load_chooser(f"{role}_wording").probabilities(rows) for role in ROLES}
-    timeline = Timeline(wording, companies, moments, roles)
+    timeline = Timeline(wording, companies, moments, rows, roles)
     options = {
         "kind": [describe_kinds(wording, company, companies) for company in companies],
         **{role: [timeline.options(company, role) for company in companies] for role in ROLES},

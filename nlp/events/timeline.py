@@ -3,9 +3,10 @@
 from bisect import bisect_left
 from collections import defaultdict
 from datetime import date
+from math import log
 
+from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.clauses import DATES, date_range, is_fronted
-from tippee.nlp.events.companies import Candidate
 from tippee.nlp.events.moments import Moment
 from tippee.nlp.events.option import Option
 from tippee.nlp.wording import Row, Wording
@@ -24,8 +25,10 @@ class Timeline:
         wording: Wording,
         companies: list[Candidate],
         moments: list[Moment],
+        rows: list[Row],
         scores: dict[str, list[float]],
     ) -> None:
+        self.rows = rows
         self.wording, self.companies, self.moments, self.scores = (
             wording,
             companies,
@@ -59,7 +62,7 @@ class Timeline:
             found = self._by_value[value]
             best = max(found, key=lambda i: self.scores[role][i] * ties[i])
             moment, day = self.moments[best], _day_number(value)
-            row = self._attachment(company, moment)
+            row = self.rows[best] | self._attachment(company, moment)
             row |= {
                 "strength": own[value],
                 "sum": sum(self.scores[role][i] * ties[i] for i in found),
@@ -67,6 +70,9 @@ class Timeline:
                 "company": self.companies[company].confidence,
                 "mentions": len(found),
                 "precision": len(value),
+                "weekend": len(value) == 10 and day % 7 in (0, 6),
+                "odds": log(own[value] + 0.002),
+                "share": own[value] / sum(own.values()),
                 "companies": len(self.companies),
                 f"form={moment.form} {moment.shift}": 1,
                 "worked out": all(self.moments[i].form != "stated" for i in found),

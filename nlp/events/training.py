@@ -7,24 +7,25 @@ from pathlib import Path
 from tippee.kb.names import company_key
 from tippee.kb.reading import Event, Fact
 from tippee.nlp.chooser_fitting import Settings, fit_chooser
+from tippee.nlp.events.amounts import Figure, find_figures
 from tippee.nlp.events.assembly import assemble_events
+from tippee.nlp.events.candidates import Candidate, find_candidates
 from tippee.nlp.events.clauses import describe_moments
 from tippee.nlp.events.companies import (
-    Candidate,
     choose_companies,
     describe_mentions,
     describe_names,
-    find_candidates,
 )
 from tippee.nlp.events.kinds import describe_kinds
 from tippee.nlp.events.moments import find_moments
 from tippee.nlp.events.timeline import ROLES, Timeline
+from tippee.nlp.events.totals import find_totals
 from tippee.nlp.examples import Example, Label, case_groups
-from tippee.nlp.gain import amounts_of, choose_gain, describe_amounts, find_totals
+from tippee.nlp.gain import choose_gain
 from tippee.nlp.wording import Row, Wording
 
 _WORDING = Settings(regularisation=0.5, trees=0)
-_CHOICE = Settings(trees=100, tree_features=60)
+_CHOICE = Settings(regularisation=0.1, trees=100, tree_features=60)
 _SAME_AMOUNT = 0.02
 _LIKELY = 0.25
 
@@ -92,9 +93,13 @@ class Trainer:
 
     def gains(self) -> list[Fact[float] | None]:
         gains = [label["gain_usd"] or 0 for label in self.labels]
-        rows = list(map(describe_amounts, self.wordings))
-        scores = self._fit_wording("gain", rows, list(map(_gain_claims, self.wordings, gains)))
-        totals = list(map(find_totals, self.wordings, scores))
+        figures = list(map(find_figures, self.wordings))
+        rows = [[figure.features for figure in found] for found in figures]
+        claims = list(map(_gain_claims, figures, gains))
+        scores = self._fit_wording("gain", rows, claims)
+        are_whole = ([c == gain for c in own] for own, gain in zip(claims, gains, strict=True))
+        wholes = self._fit("gain_whole", _WORDING, rows, are_whole)
+        totals = list(map(find_totals, self.wordings, figures, scores, wholes))
         chances = self._fit(
             "gain",
             _CHOICE,
@@ -121,7 +126,7 @@ class Trainer:
             ]
             for into, own in zip(scores, self._fit_wording(role, rows, claims), strict=True):
                 into[role] = own
-        return list(map(Timeline, self.wordings, companies, moments, scores))
+        return list(map(Timeline, self.wordings, companies, moments, rows, scores))
 
     def _fit_wording(
         self, field: str, rows: list[list[Row]], claims: list[list[Claim]]
@@ -184,9 +189,9 @@ def _date_claim(label: Label, role: str, value: str) -> Claim:
     )
 
 
-def _gain_claims(wording: Wording, gain: float) -> list[Claim]:
+def _gain_claims(figures: list[Figure], gain: float) -> list[Claim]:
     """The labels give only the whole, so its parts are taken to be the fewest that add up to it."""
-    amounts = [amount.usd for amount in amounts_of(wording)]
+    amounts = [figure.amount.usd for figure in figures]
     smaller = list(dict.fromkeys(usd for usd in amounts if usd < gain))[:18]
     sums = (parts for count in range(2, 7) for parts in combinations(smaller, count))
     parts = next((parts for parts in sums if abs(sum(parts) - gain) < 1), ())
