@@ -36,15 +36,17 @@ QUESTIONS = (
     Question(
         "repeat_defendants",
         "Repeat defendants",
-        "People accused in more than one case. Parallel cases about one scheme count separately,"
-        " so look at the years.",
+        "Names that are accused in more than one case. Some may be namesakes, and some cases may be"
+        " about one scheme: read them before you call anyone a repeat offender.",
         """
-        SELECT name, count(*) AS cases, min(year) AS first_year, max(year) AS last_year,
-          group_concat(case_id || ' (' || status || ')', ', ') AS outcomes, person_id
+        SELECT name, iif(count(DISTINCT person_id) = 1, 'yes', 'not known') AS same_person,
+          count(*) AS cases, min(year) AS first_year, max(year) AS last_year,
+          group_concat(case_id || ' (' || status || ')', ', ') AS outcomes,
+          min(case_id) AS release, min(person_id) AS person_id
         FROM party_details JOIN (SELECT id, year FROM cases) ON id = case_id
         WHERE person_id IS NOT NULL AND capacity = 'defendant'
           AND status NOT IN ('named', 'dismissed', 'cleared')
-        GROUP BY person_id HAVING count(*) > 1
+        GROUP BY name HAVING count(DISTINCT case_id) > 1
         ORDER BY last_year - first_year DESC, cases DESC""",
     ),
     Question(

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from datasette.utils import MultiParams
-from datasette.utils.asgi import AsgiStream, Request
+from datasette.utils.asgi import AsgiStream, BadRequest, Request
 from datasette.views.table import TableView
 
 from tippee.app.site.bases import Base
@@ -38,7 +38,10 @@ def view(base: Base) -> Callable[..., Awaitable[Any]]:
     table_view = TableView.as_view(base.ds)
 
     async def sparing(request: Any, send: Any) -> Any:
-        response = await table_view(_SparingRequest(request.scope, request.receive), send)
+        try:
+            response = await table_view(_SparingRequest(request.scope, request.receive), send)
+        except ValueError as error:
+            raise BadRequest(f"The address has a value that cannot be read: {error}") from error
         return without_formulas(response)
 
     return sparing

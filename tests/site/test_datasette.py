@@ -113,6 +113,12 @@ def test_text_in_a_csv_is_not_a_formula(get, path):
     assert table["LR-4"].get("-1.5", "-1.5") == "-1.5"
 
 
+def test_a_mistyped_address_is_a_clear_error(get, capsys):
+    response = get("/book/tip_details.json?_next=x")
+    assert (response.status_code, response.json()["ok"]) == (400, False)
+    assert capsys.readouterr() == ("", "")
+
+
 def test_a_long_text_comes_whole_in_a_csv(get):
     text = get("/book.csv", params={"sql": "select hex(zeroblob(200000)) || 'x' as long"}).text
     assert text.split() == ["long", "0" * 400_000 + "x"]
@@ -150,7 +156,7 @@ def test_the_wide_views_have_one_row_for_each_fact(get):
     ("question", "expected"),
     [
         ("tips_between_relatives", {"tipper": "Dov Pell", "tipper_status": "named"}),
-        ("repeat_defendants", {"name": "Ben Quill", "cases": 2}),
+        ("repeat_defendants", {"name": "Ben Quill", "cases": 2, "same_person": "yes"}),
         ("days_from_trade_to_charge", {"year": "2016", "median_days": 273}),
         ("penalty_against_gain", {"penalty_per_dollar": 0.61}),
         (

@@ -33,6 +33,7 @@ def person(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         "person": found,
         "spellings": [name for name in spellings if " " in name and name != found["name"]],
         "parts": parts,
+        "namesakes": snapshot.query("SELECT * FROM people WHERE name = :name AND id != :id", found),
         "tips": snapshot.query(
             "SELECT * FROM tip_details WHERE tipper_id = :id OR tippee_id = :id"
             " ORDER BY tipper_id = :id, tipper, tippee",
