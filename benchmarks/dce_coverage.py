@@ -72,6 +72,9 @@ DESIGNS: dict[str, Design] = {
     ),
     "sampled controls": sampled_controls,
     "clustered": repeated_rows,
+}
+# Models that are wrong, for which a fifth as many markets are enough.
+FAULTY_DESIGNS: dict[str, Design] = {
     "half the prosecutions unmatched": half_unmatched,
     "same variables in both": same_variables,
     "idle exclusion": idle_exclusion,
@@ -103,6 +106,6 @@ def study(design: Design, markets: int, name: str) -> dict[str, float]:
 if __name__ == "__main__":
     show_progress()
     size = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    for title, market_design in DESIGNS.items():
-        figures = study(market_design, size, title)
+    for title, market_design in (DESIGNS | FAULTY_DESIGNS).items():
+        figures = study(market_design, size if title in DESIGNS else max(size // 5, 1), title)
         print(f"{title}:", ", ".join(f"{k} {v:.3f}" for k, v in figures.items()), flush=True)

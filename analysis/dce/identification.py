@@ -31,9 +31,12 @@ _NO_CURVATURE = 1e-3
 _SATURATED_INDEX = 4
 _RIVAL_RATIO = 1.2
 _WIDE_RATIO, _WIDE_GAP = 4, 0.5
-# After these, the shape of the links alone splits the prosecution rate, and the profile's
-# interval says more than the data do.
-_STRUCTURAL = ("no_exclusion", "weak_exclusion", "rejected_exclusion", "too_few", "not_converged")
+# After these the profile's interval says more than the data do: either the shape of the links
+# alone splits the prosecution rate, or the theory behind the interval fails.
+_STRUCTURAL = (
+    *("no_exclusion", "weak_exclusion", "rejected_exclusion"),
+    *("too_few", "separation", "not_converged"),
+)
 
 
 class Problem(NamedTuple):
@@ -182,7 +185,7 @@ def _degeneracy(results: "DCEResults") -> Iterator[Problem]:
         yield Problem(
             "separation",
             f"Some rows are predicted perfectly (separation), so the coefficients of {runaway}"
-            " have no finite best value. Merge rare categories or drop the variable.",
+            " have no finite best value. Look for a category or a period without prosecutions.",
         )
     if not (peak.converged or reached or runaway):
         yield Problem("not_converged", "The search for the best fit did not converge.")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tippee.analysis.dce.equation import build_equation, formula_variables
 from tippee.analysis.dce.likelihood import Sample
-from tippee.analysis.dce.links import LINKS
+from tippee.analysis.dce.links import LINKS, Floats
 from tippee.analysis.dce.results import DCEResults
 from tippee.analysis.dce.search import STARTS, find_peaks
 from tippee.analysis.dce.table import clusters_of, complete_rows, outcome_of, weights_of
@@ -65,15 +65,30 @@ class DCE:
         designs = [equation.design for equation in self.equations] + [ones[None]] * correlated
         self.sample = Sample(tuple(designs), prosecuted, given / self.weight_unit, links)
 
-    def fit(self, *, starts: int = STARTS, level: float = 0.95) -> DCEResults:
-        """Maximise the likelihood from several starts, and check that the result is identified."""
+    def fit(
+        self, *, starts: int = STARTS, level: float = 0.95, near: DCEResults | None = None
+    ) -> DCEResults:
+        """Maximise the likelihood from several starts, and check that the result is identified.
+
+        `near` adds a start at the coefficients of a similar model.
+        """
         if starts < 1 or not 0 < level < 1:
             raise TippeeError("A fit needs at least one start, and a level between 0 and 1.")
-        return DCEResults(self, find_peaks(self.sample, starts), level)
+        also = [self._parameters_near(near)] if near else []
+        return DCEResults(self, find_peaks(self.sample, starts, also), level)
 
     def with_changes(self, **changes: Any) -> "DCE":
         """The same rows under other settings."""
         return DCE(self.table, **self.settings | changes)
+
+    def _parameters_near(self, results: DCEResults) -> Floats:
+        known = results.coefficients()["estimate"]
+        parts = [
+            np.linalg.solve(e.unscaling, [known.get((e.name, term), 0.0) for term in e.terms])
+            for e in self.equations
+        ]
+        correlation = results.peak.parameters[-1] if results.model.settings["correlated"] else 0
+        return np.concatenate([*parts, [correlation] * self.settings["correlated"]])
 
 
 def regressors(crime: str, detection: str) -> list[str]:

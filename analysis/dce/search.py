@@ -1,7 +1,7 @@
 """Find the likelihood's peaks from several starts."""
 
-from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice, product
 
 import numpy as np
 
@@ -17,24 +17,31 @@ _SPLITS = (0.5, 0.25, 0.75, 0.05, 0.95)
 _EXPLORED_ROWS = (4000, 12000)
 # A peak this far below the best on the explored rows is no rival on all of them.
 _HOPELESS = 25
+_SAME_RATE = 0.02
+_STEEP = 4
 # Tolerances of the climb: while a last unchecked step is exact enough, and where it is not.
 _ROUGH, _FINE = 1e-2, 1e-9
 
 
-def find_peaks(sample: Sample, starts: int = STARTS) -> list[Peak]:
+def find_peaks(sample: Sample, starts: int = STARTS, also: Sequence[Floats] = ()) -> list[Peak]:
     """The distinct peaks that the starts lead to, highest first."""
     explored = thinned(sample)
-    rough = distinct(
-        maximise(explored.log_likelihood, start, _ROUGH / 10)
-        for start in islice(starting_points(explored), starts)
-    )
-    return distinct(
-        maximise(
-            sample.log_likelihood, peak.parameters, _ROUGH if sample.nearly_quadratic else _FINE
-        )
-        for peak in rough
-        if peak.value >= rough[0].value - _HOPELESS
-    )
+
+    def climb(points: Iterable[Floats]) -> list[Peak]:
+        return [maximise(explored.log_likelihood, point, _ROUGH / 10) for point in points]
+
+    rough = distinct(climb(islice(starting_points(explored), starts)))
+    if len(rough) > 1:
+        rough = distinct(rough + climb(islice(_thresholds(explored), 2 * starts)))
+    # Coefficients that run away stop at a different place each time, but at the same crime rate.
+    by_rate: dict[int, Floats] = {}
+    for peak in rough:
+        if peak.value >= rough[0].value - _HOPELESS:
+            rate = explored.mean("crime", peak.parameters).value
+            by_rate.setdefault(round(np.log(rate) / _SAME_RATE), peak.parameters)
+    tolerance = _ROUGH if sample.nearly_quadratic else _FINE
+    points = (*by_rate.values(), *also)
+    return distinct(maximise(sample.log_likelihood, point, tolerance) for point in points)
 
 
 def distinct(peaks: Iterable[Peak]) -> list[Peak]:
@@ -72,6 +79,22 @@ def starting_points(sample: Sample) -> Iterator[Floats]:
             noise = jolt * random.normal(size=len(slope)) / np.sqrt(max(len(slope) / 3, 1))
             parts += [np.array([link.index_of(rate**share)]), unit * (slope + noise)]
         yield np.concatenate([*parts, jolt * random.normal(0, 0.5, len(sample.designs) - 2)])
+
+
+def _thresholds(sample: Sample) -> Iterator[Floats]:
+    """Starts at which one equation is nearly a step in one variable, and the other does the rest.
+
+    Where the likelihood has several peaks, the highest is often of this kind, and gentle
+    slopes seldom lead to it.
+    """
+    gentle = next(starting_points(sample))
+    for term, side, sign in product(range(1, max(map(len, sample.designs))), (0, 1), (-1, 1)):
+        if term < len(sample.designs[side]):
+            point, steep, other = gentle.copy(), sample.slices[side], sample.slices[1 - side]
+            point[steep] = 0
+            point[[steep.start, steep.start + term]] = _STEEP, sign * _STEEP
+            point[other.start] = LINKS[sample.links[1 - side]].index_of(sample.prosecution_rate)
+            yield point
 
 
 def thinned(sample: Sample) -> Sample:

@@ -17,7 +17,8 @@ def sensitivity(results: "DCEResults") -> pd.DataFrame:
     """Each variant's best fit and profile interval, even where it is not identified."""
     rows = {"as specified": _row(results)}
     for label, changes in track(list(_variants(results.model)), "Varying the model"):
-        rows[label] = _row(results.model.with_changes(**changes).fit(level=results.level))
+        variant = results.model.with_changes(**changes)
+        rows[label] = _row(variant.fit(level=results.level, near=results))
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
 
 

@@ -82,3 +82,14 @@ def test_a_few_prosecutions_bound_the_rate_only_from_below(fit, market):
     assert "too_few" in checks(results)
     assert 0 < results.crime_rate.low < results.prosecution_rate
     assert results.crime_rate.high == 1
+
+
+def test_a_stretch_without_prosecutions_is_found_as_the_highest_peak(fit, market):
+    random = np.random.default_rng(0)
+    paused = market["reg_resources"] - market["surveillance_signal"] < -1.5
+    chance = expit(-3 + 0.2 * market["info_value"] + 0.6 * market["liquidity"]) * ~paused
+    table = market.assign(prosecuted=random.random(len(market)) < chance)
+    results = fit(table, "info_value + liquidity")
+    at_the_truth = np.log(np.where(table["prosecuted"], chance, 1 - chance)).sum()
+    assert results.log_likelihood >= at_the_truth
+    assert "separation" in checks(results)

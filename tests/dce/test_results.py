@@ -160,7 +160,10 @@ def test_sensitivity_varies_each_link_and_each_exclusion(fit, tutorial):
         *("surveillance_signal also in crime", "reg_resources also in crime"),
     ]
     relaxed = fit(detection=f"{DETECTION} + leakage")
-    assert table["best_fit"]["leakage also in detection"] == relaxed.crime_rate.estimate
+    assert table["best_fit"]["leakage also in detection"] == pytest.approx(
+        relaxed.crime_rate.estimate, rel=1e-4
+    )
+    assert (table["log_likelihood"].iloc[3:] >= tutorial.log_likelihood).all()
 
 
 def test_a_columns_name_stays_text_in_every_table(market, fit):
