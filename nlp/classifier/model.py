@@ -32,7 +32,8 @@ class Classifier:
             columns, values = self.vocabulary.values(release, self.features)
             row = 0 if _is_litigation_release(release) else 1
             scores[i] = self.biases[row] + (self.weights[row, columns] * values).sum()
-        return np.reciprocal(1 + np.exp(-scores))
+        probabilities: NDArray[np.float64] = 1 / (1 + np.exp(-scores))
+        return probabilities
 
     def save(self, path: Path) -> None:
         np.savez_compressed(

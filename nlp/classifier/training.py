@@ -107,7 +107,7 @@ def _lessons(
     for fold, (_, held) in enumerate(StratifiedKFold(_FOLDS).split(labels, labels)):
         folds[held] = fold
     dealt = [(Lesson(release, labels[i]), folds[i]) for i, release in enumerate(releases)]
-    for i in np.flatnonzero(labels):
+    for i in np.flatnonzero(labels).tolist():
         dealt += [(lesson, folds[i]) for lesson in retellings(releases[i])]
     # Repeated until its words are common enough to be features.
     dealt += [(lesson, _NEWS) for lesson in invented_news(_FEWEST_RELEASES)]
