@@ -27,7 +27,7 @@ WITH labelled AS (SELECT value AS release FROM json_each(:labelled)),
 told AS MATERIALIZED (
   SELECT e.release, e.case_id, e.value AS name, e.subject_id, p.person_id,
          coalesce(p.company_id, v.company_id) AS company_id, v.id AS event_id,
-         lower(substr(e.value, 1, 8)) AS opening, surname(e.value) AS surname,
+         lower(substr(e.value, 1, 6)) AS opening, surname(e.value) AS surname,
          iif(p.person_id IS NULL, NULL, key(e.value)) AS key,
          coalesce(v.same_as, v.id) AS news
   FROM evidence e JOIN labelled USING (release)
@@ -52,7 +52,7 @@ PAIRS = {
     "people": (f"a.person_id = b.person_id AND {HARD}", "a.person_id"),
     "people-misses": (
         "a.person_id != b.person_id AND a.surname = b.surname AND"
-        " (a.key = b.key OR a.case_id = b.case_id AND substr(a.key, 1, 1) = substr(b.key, 1, 1))",
+        " substr(a.key, 1, 1) = substr(b.key, 1, 1)",
         "min(a.person_id, b.person_id), max(a.person_id, b.person_id)",
     ),
     "companies": (f"a.company_id = b.company_id AND {HARD}", "a.company_id"),

@@ -1,8 +1,18 @@
 """Read a user's file of corrections."""
 
+from copy import copy
+
+import pandas as pd
+
 from tippee.ingest.files import BadFile
 from tippee.ingest.tables import Table
-from tippee.kb.corrections import Correction, load_corrections, store_corrections
+from tippee.kb.corrections import (
+    AMOUNT_FIELDS,
+    DATE_FIELDS,
+    Correction,
+    load_corrections,
+    store_corrections,
+)
 from tippee.kb.progress import note
 from tippee.kb.store import Row, Store
 
@@ -18,6 +28,10 @@ def import_corrections(store: Store, table: Table) -> int:
         **{name: table.text(name, optional=True) for name in _OPTIONAL},
     }
     columns["field"] = columns["field"].str.lower()
+    fields, values, others = columns["field"], columns["value"], columns["other"]
+    values.update(_days(table, "value", fields.isin(DATE_FIELDS)))
+    values.update(_amounts(table, fields.isin(AMOUNT_FIELDS)))
+    others.update(_days(table, "other", columns["subject_table"] == "events"))
     known = {correction.id for correction in load_corrections(store)}
     corrections = []
     for line in table.cells.index:
@@ -32,3 +46,22 @@ def import_corrections(store: Store, table: Table) -> int:
         known.add(correction.id)
         corrections.append(correction)
     return store_corrections(store, corrections)
+
+
+def _days(table: Table, column: str, rows: "pd.Series[bool]") -> "pd.Series[str]":
+    """Days in any spelling, which a spreadsheet may have changed. A month or a year stays."""
+    whole = rows & ~table.text(column, optional=True).str.fullmatch(r"(\d{4}(-\d\d)?)?")
+    days = _part(table, whole).dates(column, optional=True).dropna()
+    return days.map(lambda day: f"{day:%Y-%m-%d}").astype("str")
+
+
+def _amounts(table: Table, rows: "pd.Series[bool]") -> "pd.Series[str]":
+    amounts = _part(table, rows).numbers("value", optional=True).dropna()
+    return amounts.map("{:.2f}".format).astype("str")
+
+
+def _part(table: Table, rows: "pd.Series[bool]") -> Table:
+    """One column holds values of every type, so each type is read from its own rows."""
+    part = copy(table)
+    part.cells, part.accepted = table.cells[rows], table.accepted[rows]
+    return part

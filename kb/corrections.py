@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from datetime import date
 from typing import Any, get_args
@@ -31,19 +32,16 @@ def _flag(text: str) -> int:
 
 
 def _amount(text: str) -> float:
-    if not re.fullmatch(r"\$?(\d{1,15}|[1-9]\d{0,2}(,\d{3}){1,4})(\.\d\d?)?", text):
-        raise ValueError(f"{text!r} is not a number such as 13027.50")
-    return float(re.sub("[$,]", "", text))
+    if not re.fullmatch(r"\d{1,15}(\.\d+)?", text):
+        raise ValueError(f"{text!r} is not an amount such as 13027.50")
+    return float(text)
 
 
 def _date(text: str) -> str:
-    # A spreadsheet's day comes with a time.
-    found = re.fullmatch(r"((?:19|20)\d\d(?:-\d\d){0,2})(?:[ T]00:00:00)?", text)
-    try:
-        date.fromisoformat(f"{found[1] if found else ''}-01-01"[:10])
-    except ValueError:
-        raise ValueError(f"{text!r} is not a date such as 2015-03-31, 2015-03 or 2015") from None
-    return text[:10]
+    with suppress(ValueError):
+        if re.fullmatch(r"(19|20)\d\d(-\d\d){0,2}", text):
+            return date.fromisoformat(f"{text}-01-01"[:10]).isoformat()[: len(text)]
+    raise ValueError(f"{text!r} is not a date such as 2015-03-31, 2015-03 or 2015")
 
 
 FIELDS: dict[str, dict[str, _Parser]] = {
@@ -68,6 +66,10 @@ FIELDS: dict[str, dict[str, _Parser]] = {
     "tips": {"relation": _one_of("family", "romantic", "friend", "business", "unknown")},
     "sanctions": {"amount_usd": _amount, "months": _amount},
 }
+DATE_FIELDS, AMOUNT_FIELDS = (
+    {name for parsers in FIELDS.values() for name in parsers if parsers[name] is parser}
+    for parser in (_date, _amount)
+)
 # A row cannot do without these, so they can be set but not rejected.
 _NEEDED = ("insider_trading", "name", "capacity", "company")
 

@@ -112,7 +112,7 @@ def _event_matches(event: CaseEvent, fix: Correction, listed: str | None, day: s
     # The dates as they were read count too, so that correcting one unseats no other correction.
     read = (getattr(telling.event, name) for telling in event.tellings for name in DATES)
     dates = filter(None, (day, event.row["announced"], *(fact.value for fact in read if fact)))
-    return not fix.other or any(when.startswith(fix.other[:10]) for when in dates)
+    return not fix.other or any(when.startswith(fix.other) for when in dates)
 
 
 def _may_tip(party: CaseParty) -> bool:

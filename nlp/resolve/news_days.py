@@ -114,7 +114,7 @@ def _listed(market: Market, ticker: str, news: News, window: _Window) -> NewsDay
     days = {
         day
         for day, kind in market.announcements(ticker)
-        if news.kind in (kind, "unknown") and str(window.start) <= day <= str(window.end)
+        if kind == news.kind and str(window.start) <= day <= str(window.end)
     }
     note = f"the only listed announcement of its kind {window.described}"
     return NewsDay(days.pop(), note) if len(days) == 1 else None

@@ -33,6 +33,8 @@ def told(book):
     ("line", "query", "expected"),
     [
         ("set,cases,LR-3,,,,gain_usd,750.50", "max(gain_usd) FROM cases", [750.5]),
+        ('set,cases,LR-3,,,,gain_usd,"$1,750.50"', "max(gain_usd) FROM cases", [1750.5]),
+        ("set,releases,LR-8,,,,date,3/17/2013", "max(first_date) FROM cases", ["2013-03-17"]),
         ("reject,cases,LR-3,,,,gain_usd,", "value FROM evidence WHERE field = 'gain_usd'", []),
         ("reject,cases,LR-8,,,,,", "count(*) FROM cases", [1]),
         ("set,releases,LR-8,,,,insider_trading,no", "count(*) FROM cases", [1]),
