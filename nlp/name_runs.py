@@ -28,7 +28,7 @@ _OUTSIDE = MONTHS | word_set(
     "mr mr. mrs mrs. ms ms. messrs messrs. dr dr. drs. hon hon. honorable judge magistrate "
     "justice defendant defendants relief plaintiff respondent respondents esq esq. m.d. ph.d. ph.d "
     "attorneys former sec secs commission commissions complaint no. nos. civil section sections "
-    "rule rules aka a.k.a. usdc u.s.d.c. c.a. cv cr civ. case"
+    "rule rules aka a.k.a. usdc u.s.d.c. c.a. cv cr civ civ. case"
 )
 # These too, unless they complete a name: "Ann B. Head", "Executive Risk, Inc.".
 _TITLES = JOBS | word_set("chief vice senior deputy managing board directors")
@@ -36,6 +36,7 @@ _TAKES_OF = word_set("bank university corporation corp. company department distr
 _ENDS_CAPTION = word_set("( [ civil case no. c.a. et united litigation")
 _SUFFIXES = GENERATIONS | LEGAL_FORMS - {"company", "co", "sa"}
 _MAX_TOKENS = 12
+_PADDING = [""] * 8
 _STARTS_SMALL = re.compile(r"(?!and)[a-z\d]{1,3}[A-Z]|d'[A-Z]")
 
 Run = tuple[int, int]
@@ -52,8 +53,8 @@ class _RunFinder:
         self.document = document
         self.lexicon = load_lexicon()
         # Padded, so that looking a few tokens ahead needs no check.
-        self.words = words = [*document.words, "", "", "", "", ""]
-        self.lowers = lowers = [*document.lowers, "", "", "", "", ""]
+        self.words = words = [*document.words, *_PADDING]
+        self.lowers = lowers = [*document.lowers, *_PADDING]
         self.capital = capital = [
             word != lower and (word[0].isupper() or _STARTS_SMALL.match(word) is not None)
             for word, lower in zip(words, lowers, strict=True)
@@ -67,6 +68,7 @@ class _RunFinder:
         ]
         self.prose_words = {lowers[i] for i in in_prose}
         self.prose_pairs = {(lowers[i], lowers[i + 1]) for i in in_prose if capital[i + 1]}
+        self.surnames = {second for _, second in self.prose_pairs}
         self.unhyphenated = {lowers[i] for i in in_prose if "-" not in (words[i - 1], words[i + 1])}
 
     def runs_in(self, sentence: Sentence) -> Iterator[Run]:
@@ -106,8 +108,8 @@ class _RunFinder:
         if lower in _OUTSIDE:
             return self._is_name_after_all(i)
         if (
-            "/" in (lowers[i - 1], lowers[i + 1])
-            and len(lower) < 3
+            ("/" in (lowers[i - 1], lowers[i + 1])
+            and len(lower) < 3)
             or lower.endswith(("/", "-based"))
         ):
             return False
@@ -125,7 +127,7 @@ class _RunFinder:
         if not (sentence.is_heading or i == sentence.first or word.isupper()):
             return True
         # Where capitals mean nothing, an ordinary word needs a neighbour that shows it is a name.
-        alone = not (self.words[i - 1][:1].isupper() and i > sentence.first or self.capital[i + 1])
+        alone = not ((self.words[i - 1][:1].isupper() and i > sentence.first) or self.capital[i + 1])
         return (
             (lower, lowers[i + 1]) in self.prose_pairs
             or (lowers[i - 1], lower) in self.prose_pairs
@@ -171,6 +173,8 @@ class _RunFinder:
             and self.lowers[i + 1 + (after == ",")] in _SUFFIXES
         ):
             return 1
+        if word == "," and self._is_partnership(i):
+            return 2
         if word == ",":
             return 2 if capital[i + 1] and (after in _SUFFIXES or after == "inc.s") else 0
         if self._ends_name(i - 1) and not (word in ("of", "&") and before in LEGAL_FORMS):
@@ -191,6 +195,16 @@ class _RunFinder:
             return False
         after_a_word = self.lowers[i - 1] in self.lexicon.never_given and self.capital[i + 1]
         return (after_a_word or _is_initial(self.lowers[i + 1])) and not self._legal_form_ahead(i)
+
+    def _is_partnership(self, comma: int) -> bool:
+        """The comma in "Able, Baker & Co.", but not in "Ann Able, Baker & Co. and others"."""
+        before, end = self.lowers[comma - 1], comma
+        while end - comma < 6 and self.lowers[end] == "," and self.capital[end + 1]:
+            end += 2
+        if end == comma or self.lowers[end] != "&":
+            return False
+        stands_alone = not self.capital[comma - 2] and before not in self.surnames
+        return stands_alone and before not in self.lexicon.places and before not in LEGAL_FORMS
 
     def _ends_name(self, i: int) -> bool:
         word = self.lowers[i]

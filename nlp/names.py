@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from tippee.nlp.document import Document
-from tippee.nlp.lexicon import load_lexicon
+from tippee.nlp.lexicon import load_lexicon, word_set
 from tippee.nlp.name_runs import LEGAL_FORMS, find_runs
 from tippee.nlp.spelling import is_variant, looks_personal, parse_name, same_person, shortens
 
@@ -15,6 +15,8 @@ __all__ = ["Mention", "Name", "find_names", "looks_personal", "parse_name", "sam
 _DEFINITION = re.compile(r""",? ?\((?:the |hereinafter,? |collectively,? )?["']?""")
 _ALIAS = re.compile(r"""(?i),? \(?(?:[af]/k/a/?|a\.?k\.?a\.?|also known as),? "?""")
 _ENDS_IN_INITIAL = re.compile(r"[a-z] [A-Z]\.$")
+_WOMENS_TITLES = word_set("ms. mrs. ms mrs")
+_WOMEN = _WOMENS_TITLES | word_set("wife sister mother daughter")
 # Bounds the work on a document that holds thousands of namesakes.
 _MAX_NAMESAKES = 12
 
@@ -69,6 +71,7 @@ def find_names(document: Document) -> list[Name]:
         if _ALIAS.fullmatch(document.text, name.end, alias.start):
             index.merge(alias.text, name.text)
     names = [name for name in index.names if name.mentions]
+    _give_women_their_mentions(document, names)
     for name in names:
         name.mentions.sort(key=lambda mention: mention.start)
         if name.text.isupper() and looks_personal(parse_name(name.text)):
@@ -132,6 +135,27 @@ def _abbreviates(short: str, full: str) -> bool:
     """Whether the letters of `short` come in `full`, in order."""
     letters = iter(full.lower())
     return len(short) < len(full) and all(c in letters for c in short.lower() if c.isalpha())
+
+
+def _give_women_their_mentions(document: Document, names: list[Name]) -> None:
+    """A shared surname after "Ms." is the namesake whom the text calls a wife, sister, mother or daughter."""
+
+    def follows(mention: Mention, cues: frozenset[str], reach: int) -> bool:
+        return not cues.isdisjoint(document.lowers[max(mention.first - reach, 0) : mention.first])
+
+    if _WOMENS_TITLES.isdisjoint(document.lowers):
+        return
+    women = {
+        parse_name(name.text).core[-1]: name
+        for name in names
+        if any(follows(m, _WOMEN, 2) and name.text.split()[0] in m.text for m in name.mentions)
+    }
+    for name in names:
+        woman = women.get(parse_name(name.text).core[-1], name)
+        hers = {m for m in name.mentions if m.stop - m.first == 1 and follows(m, _WOMENS_TITLES, 1)}
+        if woman is not name and len(hers) < len(name.mentions):
+            name.mentions = [mention for mention in name.mentions if mention not in hers]
+            woman.mentions += hers
 
 
 def _recased(name: Name) -> str:

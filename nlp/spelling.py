@@ -39,7 +39,7 @@ def parse_name(text: str) -> NameParts:
     legal = any(word in LEGAL_FORMS for word in found[1:])
     core = [word for word in found if len(word) > 1 and word not in LEGAL_FORMS] or found
     initials = frozenset(word[0] for word in found if word not in (core[0], core[-1]))
-    person = not legal and len(core) <= 5 and not re.search(r"[\d&+]| (?:of|and) ", text)
+    person = not legal and len(core) <= 7 and not re.search(r"[\d&+]| (?:of|and) ", text)
     has_initial = any(len(word) == 1 for word in found[:-1])
     return NameParts(
         tuple(core), initials, has_initial, generation, legal, person, company_key(text)

@@ -32,6 +32,7 @@ _WRONGS = word_set(
     "tip tips tipped tipping tippee tippees source kickback kickbacks bought purchased sold traded "
     "profited misappropriated stole leaked passed"
 )
+_ADDRESS = re.compile(r" (?:of|in|on|a|an) (?:the )?(?:\S+ , )?$")
 _BENCH = frozenset(["judge", "honorable", "hon.", "magistrate", "justice"])
 _CREDITS = re.compile(
     r"(?:investigation|litigation|case|action|matter)\b.{0,80}? (?:conducted|supervised|led|handled"
@@ -69,7 +70,7 @@ def find_charges(outline: Outline, likely_people: Collection[Name]) -> Charges:
         outline, [n for n in outline.places if n in people or n in captioned or n.has_legal_form]
     )
     captions = [outline.document.text[c.parties : c.end] for c in outline.captions if c.is_own]
-    charged = dict(_charged(cast, people)) | captioned
+    charged = dict(_charged(cast, people & set(likely_people))) | captioned
     betrayed = _BETRAYAL.search(outline.document.text)
     return Charges(
         cast,
@@ -115,18 +116,20 @@ def _captioned(outline: Outline) -> Iterator[tuple[Name, int]]:
                 yield outline.names[unit], unit
 
 
-def _charged(cast: Cast, people: set[Name]) -> Iterator[tuple[Name, int]]:
+def _charged(cast: Cast, likely: set[Name]) -> Iterator[tuple[Name, int]]:
     outline = cast.outline
     for group in cast.groups:
         if outline.is_heading(group.first) or outline.words[group.last + 1] == "'s":
             continue
-        is_plain = outline.words[group.first] == "<person>" or len(group.names[0].mentions) > 2
-        cue = _CHARGED_BEFORE if group.names[0] in people and is_plain else _CHARGED_JUST_BEFORE
+        is_plain = outline.words[group.first] == "<person>" or group.names[0] in likely
+        cue = _CHARGED_BEFORE if is_plain else _CHARGED_JUST_BEFORE
         if cue.search(outline.left_of(group.first, 11)) or (
             outline.words[group.first - 1] not in PREPOSITIONS
             and _CHARGED_AFTER.match(outline.right_of(group.last, 16))
         ):
-            yield from zip(group.names, group.units, strict=True)
+            for name, unit in zip(group.names, group.units, strict=True):
+                if outline.words[unit] != "<name>" or not _ADDRESS.search(outline.left_of(unit, 5)):
+                    yield name, unit
 
 
 def _implicated(cast: Cast) -> Iterator[Name]:

@@ -15,7 +15,7 @@ from tippee.nlp.reliability import reliability
 _JOB_WORDS = JOBS | {f"{job}s" for job in JOBS}
 _NOT_IN_A_TITLE = PREPOSITIONS | word_set(
     "a an the his her their its 's former formerly then as and or , ( ) ; : — – who that both "
-    "another other also fellow two three four old time longtime using including charges charging defendant "
+    "another other also fellow two three four five six seven many several % old time longtime using including charges charging defendant "
     f"defendants <month> <year> <number> <place> <name> <firm> <person> . {END}"
 )
 _NO_JOB = re.compile(r"(?i)^members?$|(?:family|business|romantic|trading|u\.s\.|sec) \w+$")

@@ -15,6 +15,8 @@ from tippee.nlp.people.vocabulary import WORD_CLASS
 from tippee.nlp.places import is_state
 
 END = "<end>"
+# The longest real release has under 200.
+_MAX_NAMES = 1_000
 _SKIPPED = frozenset(['"', "-", "'", "mr.", "ms.", "mrs.", "dr.", "messrs."])
 
 
@@ -101,7 +103,7 @@ class Outline:
     def _read_units(self) -> None:
         document, words, tokens = self.document, self.words, self.tokens
         plain = document.plain
-        kinds = {name: kind for name in document.names if (kind := _kind(name))}
+        kinds = {name: kind for name in document.names[:_MAX_NAMES] if (kind := _kind(name))}
         starts = {m.first: (name, m) for name in kinds for m in name.mentions}
         for sentence in document.sentences:
             first, resume = len(words), 0
@@ -109,7 +111,7 @@ class Outline:
                 if i < resume or plain[i] in _SKIPPED:
                     continue
                 if i not in starts:
-                    words.append(plain[i])
+                    words.append("'s" if plain[i] == "s" else plain[i])
                     tokens.append(i)
                     continue
                 name, mention = starts[i]
@@ -122,7 +124,7 @@ class Outline:
                 self.places[name].append(Place(len(words), mention))
                 words.append(kinds[name])
                 tokens.append(i)
-                if mention.possessive and plain[resume : resume + 1] != ["'s"]:
+                if mention.possessive and plain[resume : resume + 1] not in (["'s"], ["s"]):
                     words.append("'s")
                     tokens.append(resume - 1)
             self.bounds.append((first, len(words)))

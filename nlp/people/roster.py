@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tippee.kb.reading import Capacity
-from tippee.nlp.names import Name
+from tippee.nlp.lexicon import load_lexicon
+from tippee.nlp.names import Name, parse_name
 from tippee.nlp.people.charges import Charges, is_person
 
 THRESHOLD = 0.5
 # Accusing an innocent source is the worse error, so someone who is not charged needs more.
 THRESHOLD_IF_NOT_CHARGED = 0.65
+# Enough to take a lone word that the text charges for a surname.
+_BARE_SURNAME = 0.3
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,9 @@ def find_roster(charges: Charges, insider: Mapping[Name, float]) -> dict[Name, M
     )
     roster = {}
     for name, places in outline.places.items():
-        person = name in accused or (name in charges.people and is_person(name))
+        person = name in accused or (name in charges.people and _sounds_personal(name, insider))
+        if not (person or name.has_legal_form or _sounds_corporate(name)):
+            continue
         if name in charges.relief:
             roster[name] = Member(person, "relief_defendant", None, charges.relief[name])
         elif name in charges.charged:
@@ -48,6 +53,16 @@ def find_roster(charges: Charges, insider: Mapping[Name, float]) -> dict[Name, M
             capacity: Capacity = "defendant" if more_defendants else "named"
             roster[name] = Member(True, capacity, accused[name], places[0].unit)
     return roster
+
+
+def _sounds_personal(name: Name, insider: Mapping[Name, float]) -> bool:
+    unusual = load_lexicon().never_given.isdisjoint(parse_name(name.text).core)
+    return is_person(name) or (unusual and insider.get(name, 0) > _BARE_SURNAME)
+
+
+def _sounds_corporate(name: Name) -> bool:
+    core = parse_name(name.text).core
+    return len(core) > 1 and not any(word.isdigit() for word in core)
 
 
 def accused_in(roster: Mapping[Name, Member]) -> dict[Name, float]:

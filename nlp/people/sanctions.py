@@ -83,6 +83,8 @@ def _payments(cast: Cast, sum_lists: Sequence[SumList]) -> Iterator[Sanction]:
         if not kinds or _NOT_A_SANCTION.search(clause := outline.left_of(sums.first, 60)):
             continue
         group = owner_after(cast, sums) or cast.topic_at(sums.first)
+        if group and group.sentence != outline.sentence_of(sums.first) and " defendants " in clause:
+            group = None
         names = group.names if group else ()
         if group and outline.left_of(group.first, 2).endswith(
             (" severally with ", " jointly with ")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tippee.kb.reading import Fact, Status
+from tippee.kb.reading import Fact, Span, Status
 from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast, Group
@@ -17,49 +17,78 @@ class _Cue:
     """One of `words` gives the status if the words around it fit, and `unless` does not precede."""
 
     status: Status
-    words: frozenset[str]
+    words: str
     left: str = ""
     right: str = ""
     unless: str = "^$"
 
+    def fits(self, left: str, right: str) -> bool:
+        return bool(
+            re.search(self.left, left)
+            and re.match(self.right, right)
+            and not re.search(self.unless, left)
+            and not re.search(UNREALISED, left)
+        )
+
 
 # Not yet, or not at all: "seeks a judgment", "denied the motion to dismiss".
-UNREALISED = r" (?:seeks?|seeking|sought|requests|asks|if|unless|whether|upon full) "
-_REFUSED = r" (?:den(?:ied|ies|ying|ial)|reject\w+|refus\w+|not|move to|vacat\w+|revers\w+) "
-_FOR_THE_SEC = (
-    r"(?: of| for)?(?: the)?(?: u\.s\.)? (?:sec|commission|securities|plaintiff|government)"
+UNREALISED = r" (?:seeks?|seeking|sought|(?<!'s )requests|asks|if|unless|whether|upon full) "
+_REFUSED = r" (?:den(?:ied|ies|ial)|reject\w+|refus\w+|not|move to|vacat\w+|revers\w+) "
+_RULING = r" (?:verdicts?|judgments?|found|ruled|rules) (?:\S+ ){0,4}"
+_FINDING = r" (?:found|finds|finding|held|ruled|concluded) "
+_NOT_THE_SECS = r"(?<!its )(?<!secs )(?<!'s )(?<!commissions )$"
+_NOT_FOR_THE_SEC = (
+    r"(?! of (?:the )?(?:u\.s\. )?(?:sec|commission|securities|plaintiff|government))"
 )
+_NO_DISMISSAL = _REFUSED + r"(?:\S+ ){0,12}$| motions? to $| company had $| criminal \w+ "
+_TERMS = r"(?:pay|disgorge|consent|be (?:\w+ly|enjoined|barred)|(?:the )?(?:entry|imposition)|an? )"
 
-# The strongest first: a party gets the first status that any cue gives them.
+# The strongest first: a party gets the status of the first cue that concerns them.
 _CUES = (
-    _Cue("cleared", word_set("liable guilty"), left=r" not (?:found |held )?$| declined to (?:find|hold) ", unless=r" (?:pleaded|pled|plea of) not $"),
-    _Cue("cleared", word_set("acquitted acquits exonerated"), unless=" convicted "),
-    _Cue("cleared", word_set("cleared clears"), left=r" (?:jury|judge|court|was|were|been) $", right=r" (?!through|by <)"),
-    _Cue("cleared", word_set("favor"), left=r" (?:verdicts?|judgments?|found|ruled|rules) (?:\S+ ){0,4}(?<!its )(?<!secs )(?<!'s )(?<!commissions )$", right=rf"(?!{_FOR_THE_SEC})"),
-    _Cue("cleared", word_set("overturned overturns vacated reversed"), right=r" (?:\S+ ){0,3}(?:verdict|convictions?) "),
-    _Cue("cleared", word_set("overturned vacated reversed"), left=r" (?:verdict|convictions?) (?:was|were) (?:\w+ )?$"),
-    _Cue("convicted", word_set("guilty"), unless=r" (?:not|to plead) $"),
-    _Cue("convicted", word_set("convicted convicts sentenced conviction convictions"), unless=r" (?:if|not) $"),
-    _Cue("settled", word_set("consented consenting consents settled settles")),
-    _Cue("settled", word_set("settling"), left=r" (?:in|by|after) $"),
-    _Cue("settled", word_set("settle"), left=r" to $", unless=r" (?:not|declined|refused) "),
-    _Cue("settled", word_set("agreed agrees"), right=r"(?: , [^,]+ ,)? to (?:pay|disgorge|consent|be (?:\w+ly|enjoined|barred)|(?:the )?entry|a |an |the imposition|permanent)"),
-    _Cue("settled", word_set("consent settlement settlements"), right=r" (?:(?:final )?judgments? |orders? )?(?:against|as to|with) "),
-    _Cue("dismissed", word_set("dismiss dismissed dismisses dismissing dismissal"), unless=_REFUSED + r"| motions? to $| company had $"),
-    _Cue("dismissed", word_set("dropped withdrew"), right=r" (?:its |the |all )+(?:\w+ ){0,2}(?:charges|claims|case)"),
-    _Cue("judgment", word_set("liable"), left=r" (?:found|finds|finding|held) ", unless=" could "),
-    _Cue("judgment", word_set("judgment judgments"), right=r" (?:\S+ ){0,9}(?:against|as to) ", unless=_REFUSED),
-    _Cue("judgment", word_set("enjoined enjoins")),
-    _Cue("judgment", word_set("ordered"), right=r" (?:\S+ ){0,3}to (?:pay|disgorge)"),
-)  # fmt: skip
-_TRIGGERS = frozenset().union(*(cue.words for cue in _CUES))
-_STRENGTH: list[Status] = list(dict.fromkeys(cue.status for cue in _CUES))
+    _Cue("cleared", "liable guilty", r" not (?:found |held )?$", unless=r" ple\w+ (?:of )?not $"),
+    _Cue("cleared", "liable guilty", r" declined to (?:find|hold) "),
+    _Cue("cleared", "violate engage", _FINDING + r"that .* did not $"),
+    _Cue("cleared", "acquitted acquits exonerated", unless=" convicted "),
+    _Cue("cleared", "cleared clears", r" (?:jury|judge|court|was|were|been) $", r" (?!through)"),
+    _Cue("cleared", "favor", _RULING + _NOT_THE_SECS, _NOT_FOR_THE_SEC),
+    _Cue("cleared", "overturned vacated reversed", right=r" (?:\S+ ){0,3}(?:verdict|conviction)"),
+    _Cue("cleared", "overturned vacated reversed", r" (?:verdict|convictions?) w\w+ (?:\w+ )?$"),
+    _Cue("convicted", "guilty", unless=r" (?:not|to plead) $"),
+    _Cue("convicted", "convicted convicts sentenced conviction convictions", unless=r" not $"),
+    _Cue("judgment", "liable", _FINDING, r"(?! for (?:\w+ )?disgorgement)", unless=" could "),
+    _Cue("judgment", "violated", _FINDING + "that "),
+    _Cue("cleared", "find", r" jury did not $"),
+    _Cue(
+        "dismissed",
+        "dismiss dismissed dismisses dismissing dismissal",
+        "",
+        r"(?! \w+ proceeding)",
+        _NO_DISMISSAL,
+    ),
+    _Cue("dismissed", "dropped withdrew", right=r" (?:\S+ ){1,4}(?:charges|claims|case) "),
+    _Cue("settled", "consented consenting consents settled settles"),
+    _Cue("settled", "settling", r" (?:in|by|after) $"),
+    _Cue("settled", "settle", r" to $", unless=r" (?:not|declined|refused) "),
+    _Cue("settled", "agreed agrees", right=r"(?: , [^,]+ ,)? to " + _TERMS),
+    _Cue(
+        "settled", "consent settlement settlements", right=r" (?:\w+ ){0,2}(?:against|as to|with) "
+    ),
+    _Cue("judgment", "judgment judgments", "", r" (?:\S+ ){0,9}(?:against|as to) ", _REFUSED),
+    _Cue("judgment", "enjoined enjoins"),
+    _Cue("judgment", "ordered", right=r" (?:\S+ ){0,3}to (?:pay|disgorge)"),
+)
+_MAX_CUES = 1_000
+_CUES_OF = {
+    word: [cue for cue in _CUES if word in cue.words.split()]
+    for cue in _CUES
+    for word in cue.words.split()
+}
 # Verbs whose subject is the party; after the others the party follows, unless they are passive.
 _OWN_ACTS = word_set(
-    "consented consenting consents settled settles settling settle agreed agrees guilty liable conviction convictions"
+    "consented consenting consents settled settles settling settle agreed agrees violate engage violated guilty liable conviction convictions"
 )
 _LEADS_TO_OBJECT = re.compile(
-    r" (?:(?:\S+ ){0,14}(?:against|as to|with|of|v\.) (?:(?!in |for |by )\S+ ){0,8}|(?:\w+ ){0,3})$"
+    r" (?:(?:\S+ ){0,14}(?:against|as to|with|of|v\.) (?:(?!in |for |by |which )\S+ ){0,12}|(?:\w+ |, ){0,4})$"
 )
 _EVERYONE = re.compile(
     r" (?:the|all|both|each|these) (?:of the )?(?:\w+ )?defendants?(?<!other defendants)(?<!remaining defendants) | defendants (?:'s )?favor "
@@ -67,60 +96,64 @@ _EVERYONE = re.compile(
 _OTHERS = re.compile(r" (?:defendants|others?|individuals|another|second) ")
 _PASSIVE = re.compile(r" (?:was|were|been|be|is|are) (?:\w+ )?$")
 _PRONOUN_OBJECT = re.compile(r" (?:(?:\w+ ){0,4}against )?(?:him|her|them) (?:to|from|with|\.|,)")
-_AGAINST_TOO = re.compile(r" and against (?:defendants? )?$")
-_ONLY_IN_PART = re.compile(r" also found | on the claims? under | remaining \S+ counts ")
+_SOMEONE_ELSE_FOLLOWS = re.compile(r" (?:\S+ ){0,4}(?:against|as to|other) ")
+_AGAINST_TOO = re.compile(r" (?:and against|or that) (?:defendants? )?$")
+_ONLY_IN_PART = re.compile(
+    r" also found | on the claims? under | (?:remaining \S+|this|one) counts? "
+)
 
 
 def find_statuses(cast: Cast, roster: Mapping[Name, Member]) -> dict[Name, Fact[Status]]:
-    found: dict[Name, tuple[Status, int, int]] = {}
-    for status, unit, names, named_at in _outcomes(cast, roster):
+    found: dict[Name, Fact[Status]] = {}
+    for _, cue, names, span in sorted(_outcomes(cast, roster), key=lambda outcome: outcome[0]):
         for name in names:
-            if name not in found or _STRENGTH.index(status) < _STRENGTH.index(found[name][0]):
-                found[name] = status, unit, named_at
+            found.setdefault(name, _fact(cue.status, span))
     for name, member in roster.items():
         untried: Status = "named" if member.capacity == "named" else "alleged"
-        found.setdefault(name, (untried, member.unit, member.unit))
-    return {
-        name: Fact(status, cast.outline.span(unit, named_at), reliability(f"status {status}"))
-        for name, (status, unit, named_at) in found.items()
-    }
+        found.setdefault(name, _fact(untried, cast.outline.span(member.unit, member.unit)))
+    return found
+
+
+def _fact(status: Status, span: Span) -> Fact[Status]:
+    return Fact(status, span, reliability(f"status {status}"))
 
 
 def _outcomes(
     cast: Cast, roster: Mapping[Name, Member]
-) -> Iterator[tuple[Status, int, Sequence[Name], int]]:
+) -> Iterator[tuple[int, _Cue, Sequence[Name], Span]]:
+    """Each with its rank. What is said of "the defendants" yields to what is said of one."""
     outline = cast.outline
     defendants = [name for name, member in roster.items() if member.capacity == "defendant"]
-    for unit in outline.units_of(_TRIGGERS):
-        left, right = outline.left_of(unit, 30), outline.right_of(unit, 20)
-        status = _status_given(outline.lowers[unit], left, right)
-        if not status or (status == "cleared" and _ONLY_IN_PART.search(left + right)):
+    for unit in outline.units_of(_CUES_OF.keys())[:_MAX_CUES]:
+        word, left, right = (
+            outline.lowers[unit],
+            outline.left_of(unit, 30),
+            outline.right_of(unit, 20),
+        )
+        cue = next((cue for cue in _CUES_OF[word] if cue.fits(left, right)), None)
+        if not cue or (
+            cue.status in ("cleared", "dismissed") and _ONLY_IN_PART.search(left + right)
+        ):
             continue
         groups = _concerned(cast, unit, left)
         for group in groups:
+            named_at = group.first if group.first < unit else group.last
             in_sentence = group.sentence == outline.sentence_of(unit)
             yield (
-                status,
-                unit,
+                _CUES.index(cue),
+                cue,
                 group.names,
-                (group.first if group.first < unit else group.last) if in_sentence else unit,
+                outline.span(unit, named_at if in_sentence else unit),
             )
-        if groups:
-            continue
-        context = f"{left}{outline.lowers[unit]}{right}"
+        context = f"{left}{word}{right}"
         everyone = _EVERYONE.search(context) and not outline.is_heading(unit)
-        if everyone or (len(roster) == 1 and not _OTHERS.search(context)):
-            yield status, unit, defendants, unit
-
-
-def _status_given(word: str, left: str, right: str) -> Status | None:
-    if re.search(UNREALISED, left):
-        return None
-    for cue in _CUES:
-        if word in cue.words and re.search(cue.left, left) and re.match(cue.right, right):
-            if not re.search(cue.unless, left):
-                return cue.status
-    return None
+        if not groups and (everyone or (len(roster) == 1 and not _OTHERS.search(context))):
+            yield (
+                _CUES.index(cue) + len(_CUES) * (len(roster) > 1),
+                cue,
+                defendants,
+                outline.span(unit, unit),
+            )
 
 
 def _concerned(cast: Cast, unit: int, left: str) -> list[Group]:
@@ -135,6 +168,8 @@ def _concerned(cast: Cast, unit: int, left: str) -> list[Group]:
     passive = _PASSIVE.search(left)
     if _PRONOUN_OBJECT.match(outline.right_of(unit, 6)):
         group = cast.topic_at(unit)
+        if group and len(group.names) == 1 and " them " in outline.right_of(unit, 6):
+            group = None
     elif word in ("guilty", "liable") and not passive and " ple" not in left[-10:]:
         group = before or follows
     elif word in ("settled", "settle") and not before:
@@ -142,6 +177,8 @@ def _concerned(cast: Cast, unit: int, left: str) -> list[Group]:
         group = subject or after
     elif word in _OWN_ACTS or (passive and (subject or not follows)):
         group = subject or before
+    elif _SOMEONE_ELSE_FOLLOWS.match(outline.right_of(unit, 6)):
+        group = follows
     else:
         group = follows or subject or before
     if group and group is follows:
