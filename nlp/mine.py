@@ -1,7 +1,10 @@
 """The mining stage: read the releases that are new, resolve all readings, store the findings."""
 
+import os
+import time
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from threading import Thread
 
 from tippee.kb.progress import note, track
 from tippee.kb.reading import Reading, dump_reading
@@ -76,11 +79,26 @@ def read_here(store: Store, numbers: Sequence[str]) -> Iterator[Reading]:
     workers = min(cpu_count(), _MOST_WORKERS) if len(numbers) >= _FEWEST_IN_PARALLEL else 1
     releases = load_releases(store, numbers)
     batches = iter(lambda: list(islice(releases, _BATCH)), [])
-    with Parallel(workers, return_as="generator") as parallel:
+    with Parallel(
+        workers, return_as="generator", initializer=_end_with, initargs=(os.getpid(),)
+    ) as parallel:
         # A wave is loaded here, because joblib would draw on the connection from its own thread.
         while wave := list(islice(batches, workers * _BATCHES_A_WORKER)):
             for readings in parallel(delayed(_read_batch)(batch) for batch in wave):
                 yield from readings
+
+
+def _end_with(parent: int) -> None:
+    """Keep a worker from idling on, with the terminal's pipes open, after mining is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    # Windows starts Python through a launcher, and never changes a process's parent.
+    if os.name == "posix":
+        Thread(target=watch, daemon=True).start()
 
 
 def _read_batch(releases: Sequence[Release]) -> list[Reading]:
