@@ -14,7 +14,7 @@ _STEMS = {
     r"|communicat\w+|convey\w+|advised|briefed|provided|relayed",
     "secret": r"nonpublic|confidential|inside|information|secret|details|knowledge",
     "announce": r"announc(e|es|ed|ing)|publicly|disclosed|released|reported|issued|revealed",
-    "news": r"announcements?|press|news|disclosure",
+    "news": r"announcements?|press|news|disclosure|article",
     "before": r"before|prior|ahead|advance|preced\w+|leading",
     "after": r"after|following|later|subsequent\w*|thereafter",
     "future": r"would|impending|pending|upcoming|planned|plans?|forthcoming|imminent|potential"
@@ -58,6 +58,8 @@ _PAIRS = {
     ("sec", "announced"): "court",
     ("today", "announced"): "court",
     ("commission", "obtained"): "court",
+    ("sec", "issued"): "court",
+    ("commission", "issued"): "court",
     ("sec", "obtained"): "court",
     ("non", "public"): "secret",
     ("made", "public"): "announce",

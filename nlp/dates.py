@@ -46,6 +46,7 @@ class DateMention:
     year: int | None
     month: int | None = None
     day: int | None = None
+    # False where the text nowhere gives this date its year, and the nearest date lent one.
     year_stated: bool = True
 
     @property
@@ -73,12 +74,14 @@ def find_dates(text: str) -> list[DateMention]:
         if not date.year and after.year and _RANGE_JOIN.fullmatch(text, date.end, after.start):
             wraps = (date.month or 0) > (after.month or 12)
             found[i] = replace(date, year=after.year - wraps)
+    years = {(date.month, date.day): date.year for date in found if date.year and date.day}
     last = next((date for date in found if date.year), None)
     for i, date in enumerate(found):
         if date.year:
             last = date
         elif last:
-            found[i] = replace(date, year=nearest_year(date, last), year_stated=False)
+            year = years.get((date.month, date.day))
+            found[i] = replace(date, year=year or nearest_year(date, last), year_stated=bool(year))
     return found
 
 

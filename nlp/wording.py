@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Set
 from functools import cached_property, lru_cache
 
-from tippee.nlp.cues import find_cues
+from tippee.nlp.cues import cue_of, find_cues
 from tippee.nlp.document import Document
 from tippee.nlp.lexicon import load_lexicon, word_set
 from tippee.nlp.names import Name, looks_personal, parse_name
@@ -13,7 +13,7 @@ from tippee.nlp.places import is_state
 Row = dict[str, float]
 
 # The older crawl lost quotes and apostrophes, so no model may lean on them.
-_SKIPPED = frozenset(["the", "a", "an", '"', "'", "'s", "s", "-", "its", "their", "common"])
+_SKIPPED = frozenset(["the", '"', "'", "'s", "s", "-", "its", "their", "common"])
 _EDGE = "|"
 _PADDING = 3
 _LINKS = word_set(
@@ -21,6 +21,7 @@ _LINKS = word_set(
     "regarding involving <day> <month> <year> <usd>"
 )
 _QUALIFIERS = frozenset(["", "about", "illegal"])
+_OFFICIAL = word_set("act commission office authority exchange department division unit district")
 _CUE_REACH = 40
 _BAG_REACH = 6
 
@@ -159,7 +160,9 @@ def name_shape(name: Name) -> str:
     if looks_personal(parts):
         return "<person>"
     if all(word in lexicon.ordinary for word in parts.core) and len(name.mentions) < 4:
-        return parts.core[-1]
+        last = parts.core[-1]
+        if len(parts.core) == 1 or last in _OFFICIAL or cue_of(last) in ("court", "accused"):
+            return last
     return "<name>"
 
 

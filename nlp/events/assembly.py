@@ -1,58 +1,74 @@
-"""Turn the rated options of each company into one event or several."""
+"""Turn the rated options of a company into one event or several."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from tippee.kb.reading import Event, Fact
 from tippee.nlp.document import Document
 from tippee.nlp.events.candidates import Candidate
-from tippee.nlp.events.companies import find_ticker
 from tippee.nlp.events.option import Option
+from tippee.nlp.events.tickers import find_ticker
+from tippee.nlp.events.timeline import overlap
 
-THRESHOLDS = {"kind": 0.35, "announced": 0.35, "first_trade": 0.3, "learned": 0.28}
-_FURTHER_EVENT = 0.5
+THRESHOLD = 0.35
+# A second kind or date means a second piece of news, which takes more to believe.
+_FURTHER = 0.45
 
 
 def assemble_events(
     document: Document,
-    companies: Sequence[Candidate],
-    options: Mapping[str, Sequence[Sequence[Option]]],
-    chances: Mapping[str, Sequence[Sequence[float]]],
-) -> tuple[Event, ...]:
-    """`options` and their `chances` are by field, then by company."""
-    events = []
-    for n, company in enumerate(companies):
-        name = company.name
-        facts = {
-            field: _accepted(document, options[field][n], chances[field][n], threshold)
-            for field, threshold in THRESHOLDS.items()
-        }
-        named = Fact(
-            name.text, document.span(name.fullest.start, name.fullest.end), company.confidence
-        )
-        ticker = None
-        if place := find_ticker(document, company):
-            ticker = Fact(document.text[slice(*place)], document.span(*place), company.confidence)
-        events += [Event(named, company.spellings, ticker, **fields) for fields in _split(facts)]
-    return tuple(events)
+    company: Candidate,
+    options: Mapping[str, Sequence[Option]],
+    chances: Mapping[str, Sequence[float]],
+) -> list[Event]:
+    """An event for each announcement, and for each kind of news that has none."""
+    facts = {field: _accepted(document, options[field], chances[field]) for field in options}
+    fullest = company.name.fullest
+    name = Fact(fullest.text, document.span(fullest.start, fullest.end), company.confidence)
+    bare = Event(name, company.spellings, find_ticker(document, company))
+    announcements = sorted(facts["announced"], key=lambda fact: fact.value)
+    events = [replace(bare, announced=fact) for fact in announcements] or [bare]
+    events = _with_kinds(events, facts["kind"], bare)
+    events = _with_dates(events, "first_trade", facts["first_trade"])
+    return _with_dates(events, "learned", facts["learned"])
 
 
 def _accepted(
-    document: Document, options: Sequence[Option], chances: Sequence[float], threshold: float
+    document: Document, options: Sequence[Option], chances: Sequence[float]
 ) -> list[Fact[str]]:
     """The likeliest option, then any other that is likely and is not the same date again."""
     facts: list[Fact[str]] = []
     for chance, option in sorted(zip(chances, options, strict=True), key=lambda pair: -pair[0]):
-        repeats = any(
-            f.value.startswith(option.value) or option.value.startswith(f.value) for f in facts
-        )
-        if chance >= (_FURTHER_EVENT if facts else threshold) and not repeats:
+        repeats = any(overlap(fact.value, option.value) for fact in facts)
+        if chance >= (_FURTHER if facts else THRESHOLD) and not repeats:
             facts.append(Fact(option.value, document.span(option.start, option.end), chance))
     return facts
 
 
-def _split(facts: Mapping[str, list[Fact[str]]]) -> list[dict[str, Fact[str]]]:
-    count = max(len(facts["announced"]), len(facts["kind"]), 1)
+def _with_kinds(events: list[Event], kinds: list[Fact[str]], bare: Event) -> list[Event]:
+    """Each announcement takes the kind that is told nearest to it."""
+
+    def nearest(event: Event) -> Fact[str] | None:
+        date = event.announced
+        return min(
+            kinds, key=lambda k: abs(k.span.start - date.span.start) if date else 0, default=None
+        )
+
+    events = [replace(event, kind=nearest(event)) for event in events]
+    taken = [event.kind for event in events]
+    return events + [replace(bare, kind=kind) for kind in kinds if kind not in taken]
+
+
+def _with_dates(events: list[Event], role: str, dates: list[Fact[str]]) -> list[Event]:
+    """Each date goes to the first announcement that does not come before it."""
+    chosen: dict[int, Fact[str]] = {}
+    for date in dates:
+        for i, event in enumerate(events):
+            news = event.announced
+            if news is None or date.value <= news.value or overlap(date.value, news.value):
+                chosen.setdefault(i, date)
+                break
     return [
-        {f: found[min(i, len(found) - 1)] for f, found in facts.items() if found}
-        for i in range(count)
+        replace(event, **{role: chosen.get(i)})  # type: ignore[arg-type]
+        for i, event in enumerate(events)
     ]

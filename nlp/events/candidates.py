@@ -25,9 +25,8 @@ class Candidate:
 
 
 def find_candidates(wording: Wording) -> list[Candidate]:
-    everyone = [
-        Candidate(name, list(name.mentions)) for name in wording.document.names[:_MAX_NAMES]
-    ]
+    names = [n for n in wording.document.names if name_shape(n) not in ("<person>", "<place>")]
+    everyone = [Candidate(name, list(name.mentions)) for name in names[:_MAX_NAMES]]
     firms = [candidate for candidate in everyone if candidate.name.has_legal_form]
     firms.sort(key=lambda firm: -len(firm.mentions))
     candidates = []

@@ -5,67 +5,91 @@ from collections import Counter
 
 from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.option import Option
+from tippee.nlp.lexicon import word_set
 from tippee.nlp.wording import Row, Wording
 
 KINDS = ("merger", "earnings", "regulatory", "financing", "other")
+# The words after these say what the news was; the others, whether it was good or bad.
+_INTRODUCERS = word_set("secret announce news future")
+_OUTCOMES = word_set("price trade avoid")
+_PLACES = ("anywhere", "beside", "beside alone", "as news", "same clause")
 _FAR = 200
+_MAX_SIGNS = 400
 
 
-def describe_kinds(
-    wording: Wording, company: Candidate, companies: list[Candidate]
-) -> list[Option]:
-    """An option for each of `KINDS`."""
-    cues, terms, sentences = wording.cues, wording.terms, wording.sentences
-    own = {sentences[place] for place in company.places}
-    rivals = {sentences[p] for other in companies if other is not company for p in other.places}
-    counts: Counter[tuple[str, str]] = Counter()
-    nearest = dict.fromkeys(KINDS, _FAR)
-    shown: dict[str, int] = {}
-    words = set()
-    for i in wording.cued(0, len(terms)):
-        cue = cues[i]
-        if cue in nearest:
-            sentence = sentences[i]
-            counts[cue, "anywhere"] += 1
-            if sentence in own:
-                counts[cue, "beside"] += 1
-                counts[cue, "beside alone"] += sentence not in rivals
-            if sentence in own or sentence not in rivals:
-                words.add(terms[i])
-                counts[cue, "as news"] += not {"announce", "news", "secret", "learn"}.isdisjoint(
-                    cues[max(i - 8, 0) : i + 5]
-                )
+class Signs:
+    """The words of a document that point to a kind of news."""
+
+    def __init__(self, wording: Wording, companies: list[Candidate]) -> None:
+        self._wording, self._companies = wording, companies
+        self._signs = [i for i in wording.cued(0, len(wording.terms)) if wording.cues[i] in KINDS]
+        del self._signs[_MAX_SIGNS:]
+        self._named = Counter(
+            sentence for c in companies for sentence in {wording.sentences[p] for p in c.places}
+        )
+        self._tender_rule = "14e-3" in wording.document.text
+
+    def options(self, company: Candidate) -> list[Option]:
+        """One for each of `KINDS`."""
+        wording = self._wording
+        own = {wording.sentences[place] for place in company.places}
+        counts: Counter[tuple[str, str]] = Counter()
+        nearest: dict[str, tuple[int, int]] = {}
+        words = self._words_in(own)
+        for i in self._signs:
+            kind, sentence = wording.cues[i], wording.sentences[i]
+            alone = self._named[sentence] == (sentence in own)
             j = bisect_left(company.places, i)
-            distance = min(abs(p - i) for p in company.places[max(j - 1, 0) : j + 1])
-            if distance < nearest[cue] or cue not in shown:
-                nearest[cue], shown[cue] = min(distance, _FAR), wording.starts[i]
-        elif (
-            cue in ("secret", "announce", "news", "future", "price", "trade", "avoid")
-            and sentences[i] in own
-        ):
-            words.update(
-                terms[i : i + (9 if cue in ("secret", "announce", "news", "future") else 1)]
-            )
-    rows = []
-    for kind in KINDS:
-        row: Row = {f"{kind}={word}": 0.5 for word in sorted(words)}
-        row[kind] = 1
-        row["tender rule"] = kind == "merger" and "14e-3" in wording.document.text
-        row["company"] = company.confidence
-        row["companies"] = len(companies)
-        for where in ("anywhere", "beside", "beside alone", "as news"):
-            rival = max(counts[other, where] for other in KINDS if other != kind)
-            row[where] = row[f"{kind}={where}!"] = counts[kind, where]
-            row[f"rival {where}"] = rival
-            row[f"share {where}"] = counts[kind, where] / (counts[kind, where] + rival + 0.5)
-        row["nearest"] = nearest[kind]
-        row["rival nearest"] = min(nearest[other] for other in KINDS if other != kind)
-        # With no telling word, the sentence that names the company is all there is to show.
-        if kind in shown:
-            token = wording.document.token_at(shown[kind])
-            start, end = shown[kind], wording.document.ends[token]
-        else:
-            sentence = wording.document.sentences[company.name.fullest.sentence]
-            start, end = sentence.start, sentence.end
-        rows.append(Option(kind, start, end, row))
-    return rows
+            distance = min(abs(place - i) for place in company.places[max(j - 1, 0) : j + 1])
+            nearest[kind] = min(nearest.get(kind, (distance, i)), (distance, i))
+            counts[kind, "anywhere"] += 1
+            counts[kind, "beside"] += sentence in own
+            counts[kind, "beside alone"] += sentence in own and alone
+            counts[kind, "same clause"] += sentence in own and distance < 6
+            if sentence in own or alone:
+                words.append(wording.terms[i])
+                around = wording.cues[max(i - 8, 0) : i + 5]
+                counts[kind, "as news"] += not _INTRODUCERS.isdisjoint(around)
+        distances = {kind: min(nearest.get(kind, (_FAR,))[0], _FAR) for kind in KINDS}
+        words = list(dict.fromkeys(words))
+        options = []
+        for kind in KINDS:
+            row = {f"{kind}={word}": 0.5 for word in words} | _compare(kind, counts, distances)
+            row["tender rule"] = kind == "merger" and self._tender_rule
+            row["company"] = company.confidence
+            row["companies"] = len(self._companies)
+            sign = nearest[kind][1] if kind in nearest else None
+            options.append(Option(kind, *self._evidence(company, sign), row))
+        return options
+
+    def _words_in(self, sentences: set[int]) -> list[str]:
+        wording = self._wording
+        words: list[str] = []
+        for sentence in sorted(sentences):
+            for i in wording.cued(*wording.bounds[sentence])[:_MAX_SIGNS]:
+                if wording.cues[i] in _INTRODUCERS:
+                    words += wording.terms[i : i + 9]
+                elif wording.cues[i] in _OUTCOMES:
+                    words.append(wording.terms[i])
+        return words
+
+    def _evidence(self, company: Candidate, sign: int | None) -> tuple[int, int]:
+        """The telling word; without one, the sentence that names the company."""
+        document = self._wording.document
+        if sign is None:
+            sentence = document.sentences[company.name.fullest.sentence]
+            return sentence.start, sentence.end
+        start = self._wording.starts[sign]
+        return start, document.ends[document.token_at(start)]
+
+
+def _compare(kind: str, counts: Counter[tuple[str, str]], distances: dict[str, int]) -> Row:
+    others = [other for other in KINDS if other != kind]
+    row: Row = {kind: 1, "nearest": distances[kind]}
+    row["rival nearest"] = min(distances[other] for other in others)
+    for where in _PLACES:
+        own, rival = counts[kind, where], max(counts[other, where] for other in others)
+        row[where] = row[f"{kind}=count {where}"] = own
+        row[f"rival {where}"] = rival
+        row[f"share {where}"] = own / (own + rival + 0.5)
+    return row

@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left, insort
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tippee.nlp.dates import nearest_year
 from tippee.nlp.lexicon import word_set
 from tippee.nlp.money import NUMBER_WORDS
 from tippee.nlp.wording import Wording
@@ -45,11 +46,7 @@ class Moment:
 
 def find_moments(wording: Wording) -> list[Moment]:
     """In order of appearance."""
-    moments = [
-        Moment(value, date.start, date.end, wording.at(date.start), wording.at(date.start))
-        for date in wording.document.dates[:_MAX_MOMENTS]
-        if (value := date.iso)
-    ]
+    moments = _stated(wording)
     days = [m for m in moments if len(m.value) == 10 and not _is_procedural(wording, m)]
     units = [i for i, term in enumerate(wording.terms) if term in _UNITS] if days else []
     for start in (wording.starts[i] for i in units[:_MAX_MOMENTS]):
@@ -59,6 +56,21 @@ def find_moments(wording: Wording) -> list[Moment]:
                 if moment.form == "step" and moment.shift == "on":
                     insort(days, moment, key=_start)
     return sorted(moments, key=_start)
+
+
+def _stated(wording: Wording) -> list[Moment]:
+    """A date without a year takes it from the story, not from a filing or ruling in between."""
+    moments = []
+    story = None
+    for date in wording.document.dates[:_MAX_MOMENTS]:
+        if story and not date.year_stated:
+            date = replace(date, year=nearest_year(date, story))
+        if value := date.iso:
+            place = wording.at(date.start)
+            moments.append(Moment(value, date.start, date.end, place, place))
+            if date.month and date.year_stated and not _is_procedural(wording, moments[-1]):
+                story = date
+    return moments
 
 
 def _start(moment: Moment) -> int:
@@ -76,7 +88,7 @@ def _is_procedural(wording: Wording, moment: Moment) -> bool:
 def _work_out(wording: Wording, match: re.Match[str], days: list[Moment]) -> Moment | None:
     pointer, direction = ((match[part] or "").lower() for part in ("pointer", "direction"))
     first, last = (
-        wording.at(match.start() + 2 * (match["count"] in ("a", "A"))),
+        wording.at(match.start()),
         wording.at(match.end() - 1),
     )
     is_step = bool(pointer) or direction in ("later", "earlier")

@@ -1,14 +1,14 @@
 """Fit the models of events and gains. Each learns from the out-of-fold scores of those before."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, islice
+from functools import partial
+from itertools import combinations
 from pathlib import Path
 
 from tippee.kb.names import company_key
 from tippee.kb.reading import Event, Fact
 from tippee.nlp.chooser_fitting import Settings, fit_chooser
 from tippee.nlp.events.amounts import Figure, find_figures
-from tippee.nlp.events.assembly import assemble_events
 from tippee.nlp.events.candidates import Candidate, find_candidates
 from tippee.nlp.events.clauses import describe_moments
 from tippee.nlp.events.companies import (
@@ -16,8 +16,9 @@ from tippee.nlp.events.companies import (
     describe_mentions,
     describe_names,
 )
-from tippee.nlp.events.kinds import describe_kinds
 from tippee.nlp.events.moments import find_moments
+from tippee.nlp.events.option import Option, regrouped
+from tippee.nlp.events.reader import FIELDS, choose_events, list_options
 from tippee.nlp.events.timeline import ROLES, Timeline
 from tippee.nlp.events.totals import find_totals
 from tippee.nlp.examples import Example, Label, case_groups
@@ -66,30 +67,22 @@ class Trainer:
         return list(map(choose_companies, found, self._fit("company", _CHOICE, rows, truths)))
 
     def events(self, companies: list[list[Candidate]]) -> list[tuple[Event, ...]]:
-        timelines = self._timelines(companies)
-        options = [
-            {
-                "kind": [describe_kinds(timeline.wording, company, own) for company in own],
-                **{role: [timeline.options(company, role) for company in own] for role in ROLES},
-            }
-            for timeline, own in zip(timelines, companies, strict=True)
-        ]
-        rated: list[dict[str, list[list[float]]]] = [{} for _ in options]
-        for field in ("kind", *ROLES):
-            rows = ([o.features for own in found[field] for o in own] for found in options)
-            truths = (
-                [
-                    any(event[field] == option.value for event in _events_of(label, company))
-                    for company, choices in zip(own, found[field], strict=True)
-                    for option in choices
-                ]
-                for label, own, found in zip(self.labels, companies, options, strict=True)
+        options = list(map(list_options, self.wordings, companies, self._timelines(companies)))
+        chances = {
+            field: self._fit(
+                field,
+                _CHOICE,
+                ([option.features for own in found for option in own[field]] for found in options),
+                map(partial(_are_labelled, field), self.labels, companies, options),
             )
-            chances = self._fit(field, _CHOICE, rows, truths)
-            for into, flat, found in zip(rated, chances, options, strict=True):
-                into[field] = _regrouped(flat, found[field])
-        documents = [wording.document for wording in self.wordings]
-        return list(map(assemble_events, documents, companies, options, rated))
+            for field in FIELDS
+        }
+        return [
+            choose_events(
+                wording.document, companies[n], options[n], {f: chances[f][n] for f in FIELDS}
+            )
+            for n, wording in enumerate(self.wordings)
+        ]
 
     def gains(self) -> list[Fact[float] | None]:
         gains = [label["gain_usd"] or 0 for label in self.labels]
@@ -148,12 +141,17 @@ class Trainer:
             settings,
         )
         chooser.save(self.folder / f"{name}.npz")
-        return _regrouped(chances, batches)
+        return regrouped(chances, batches)
 
 
-def _regrouped(values: list[float], like: Sequence[Sequence[object]]) -> list[list[float]]:
-    remaining = iter(values)
-    return [list(islice(remaining, len(batch))) for batch in like]
+def _are_labelled(
+    field: str, label: Label, companies: list[Candidate], options: list[dict[str, list[Option]]]
+) -> list[bool]:
+    return [
+        any(event[field] == option.value for event in _events_of(label, company))
+        for company, own in zip(companies, options, strict=True)
+        for option in own[field]
+    ]
 
 
 def _events_of(label: Label, company: Candidate) -> list[Label]:
@@ -181,12 +179,12 @@ def _date_claim(label: Label, role: str, value: str) -> Claim:
     labelled = [event[role] for event in label["events"] if event[role]]
     if value in labelled:
         return value
-    later = role != "announced" and any(value > date for date in labelled)
-    return (
-        ""
-        if later or not label["events"] or any(date.startswith(value) for date in labelled)
-        else None
-    )
+    if not label["events"] or any(date.startswith(value) for date in labelled):
+        return ""
+    # Labels hold only the first tip and trade; others may follow until the news is out.
+    news = max(event["announced"] or "9999" for event in label["events"])
+    follows = role != "announced" and any(date < value <= news for date in labelled)
+    return "" if follows else None
 
 
 def _gain_claims(figures: list[Figure], gain: float) -> list[Claim]:
