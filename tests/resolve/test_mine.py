@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tippee.ingest.documents import read_documents
 from tippee.kb.records import Release
 from tippee.kb.releases import store_releases
 from tippee.kb.store import Store
@@ -119,3 +120,23 @@ def test_extract_prints_a_label_for_each_document(tippee, tmp_path):
 def test_a_missing_file_is_one_line(tippee, tmp_path, command):
     result = tippee(command, tmp_path / "absent.txt", fails=True)
     assert len(result.stderr.splitlines()) == 1
+
+
+def test_real_releases_give_a_sound_casebook(store, shared):
+    releases = read_documents([shared / "data" / "releases" / "1996-2018.jsonl.gz"])
+    store_releases(store, (r for r in releases if "LR-21200" <= r.number < "LR-21600"))
+    summary = mine(store)
+    assert 20 < summary["cases"] < summary["insider_releases"]
+    for unsound in (
+        "parties WHERE (status = 'cleared' OR capacity = 'relief_defendant')"
+        " AND insider + tipper + trader",
+        "tips t JOIN parties p ON p.case_id = t.case_id"
+        " AND person_id IN (tipper_id, tippee_id) WHERE NOT insider",
+        "evidence JOIN releases ON number = release"
+        " WHERE start < 0 OR start >= end OR end > length(iif(part = 'text', text, title))",
+        *(
+            f"{table} WHERE id NOT IN (SELECT subject_id FROM evidence)"
+            for table in ("parties", "events", "tips", "sanctions")
+        ),
+    ):
+        assert store.value(f"SELECT count(*) FROM {unsound}") == 0, unsound
