@@ -27,7 +27,8 @@ _STEMS = {
     r"|analyst|consultant|board|chairman|served|controller|insiders",
     "adviser": r"\w*broker\w*|advis[eo]rs?|attorney|lawyer|accountant|partner|banker|trader|hedge"
     r"|funds?|accounts?|firm",
-    "gain": r"profit\w*|gains?|gained|gotten|proceeds",
+    "gain": r"profit\w*|gains?|gained|gotten",
+    "proceeds": r"proceeds|worth|valued?|cost",
     "reap": r"reap\w+|realiz\w+|netted|netting|earn(ed|ing)|made|making|generat\w+|garner\w+"
     r"|yield\w+|result(ed|ing)",
     "avoid": r"avoid\w*",

@@ -14,12 +14,13 @@ LEGAL_FORMS = word_set(
 GENERATIONS = word_set("jr jr. sr sr. ii iii iv")
 JOBS = word_set(
     "accountant adviser administrator advisor agent analyst assistant associate attorney auditor "
-    "banker broker businessman ceo cfo chair chairman chairwoman chemist clerk consultant contractor "
-    "controller coo counsel cpa dentist developer director doctor economist employee engineer "
-    "examiner executive founder head intern investigator lawyer manager member officer official "
-    "owner paralegal partner pharmacist physician player president principal professional professor "
-    "programmer promoter proofreader representative researcher salesman salesperson scientist "
-    "secretary specialist statistician stockbroker supervisor technician therapist trader treasurer vp"
+    "banker broker businessman ceo cfo chair chairman chairwoman chemist clerk consultant "
+    "contractor controller coo counsel cpa dentist developer director doctor economist employee "
+    "engineer examiner executive founder head intern investigator lawyer manager member officer "
+    "official owner paralegal partner pharmacist physician player president principal "
+    "professional professor programmer promoter proofreader representative researcher salesman "
+    "salesperson scientist secretary specialist statistician stockbroker supervisor technician "
+    "therapist trader treasurer vp"
 )
 _PARTICLES = word_set("de del della der den di da du van von la le bin al el ben dos y")
 # Words that stand next to a name, capitalised, without being part of it.
@@ -37,7 +38,7 @@ _ENDS_CAPTION = word_set("( [ civil case no. c.a. et united litigation")
 _SUFFIXES = GENERATIONS | LEGAL_FORMS - {"company", "co", "sa"}
 _MAX_TOKENS = 12
 _PADDING = [""] * 8
-_STARTS_SMALL = re.compile(r"(?!and)[a-z\d]{1,3}[A-Z]|d'[A-Z]")
+_STARTS_SMALL = re.compile(r"(?!and)[a-z\d]{1,3}[A-Z]|d'[A-Z]|[a-z]\d$|\d+\.com$")
 
 Run = tuple[int, int]
 
@@ -56,7 +57,9 @@ class _RunFinder:
         self.words = words = [*document.words, *_PADDING]
         self.lowers = lowers = [*document.lowers, *_PADDING]
         self.capital = capital = [
-            word != lower and (word[0].isupper() or _STARTS_SMALL.match(word) is not None)
+            word[:1].isupper()
+            or ((not word.isalpha() or word != lower)
+            and _STARTS_SMALL.match(word) is not None)
             for word, lower in zip(words, lowers, strict=True)
         ]
         in_prose = [
@@ -107,10 +110,8 @@ class _RunFinder:
         word, lower, lowers = self.words[i], self.lowers[i], self.lowers
         if lower in _OUTSIDE:
             return self._is_name_after_all(i)
-        if (
-            ("/" in (lowers[i - 1], lowers[i + 1])
-            and len(lower) < 3)
-            or lower.endswith(("/", "-based"))
+        if ("/" in (lowers[i - 1], lowers[i + 1]) and len(lower) < 3) or lower.endswith(
+            ("/", "-based")
         ):
             return False
         if lower in _TITLES:
@@ -127,7 +128,9 @@ class _RunFinder:
         if not (sentence.is_heading or i == sentence.first or word.isupper()):
             return True
         # Where capitals mean nothing, an ordinary word needs a neighbour that shows it is a name.
-        alone = not ((self.words[i - 1][:1].isupper() and i > sentence.first) or self.capital[i + 1])
+        alone = not (
+            (self.words[i - 1][:1].isupper() and i > sentence.first) or self.capital[i + 1]
+        )
         return (
             (lower, lowers[i + 1]) in self.prose_pairs
             or (lowers[i - 1], lower) in self.prose_pairs
@@ -145,7 +148,8 @@ class _RunFinder:
         if self.words[i] in ("On", "An"):
             return i > 0 and plain[i - 1 : i + 2 : 2] == ["<name>", "<name>"]
         if self.lowers[i] in MONTHS and not self.words[i + 1][:1].isdigit():
-            return self._follows_given_name(i) or plain[i + 1 : i + 2] == ["<name>"]
+            given = self.lowers[i] in ("april", "may", "june", "august", "jan.")
+            return self._follows_given_name(i) or (given and plain[i + 1 : i + 2] == ["<name>"])
         return False
 
     def _follows_given_name(self, i: int) -> bool:
@@ -181,7 +185,7 @@ class _RunFinder:
             return 0
         if capital[i] and self._starts_persons_name(i):
             return 0
-        if capital[i] or (word.isdigit() and after == "," and self._legal_form_ahead(i + 1)):
+        if capital[i] or (word.isdigit() and self._legal_form_ahead(i + 1)):
             return 1
         if self._joins(i):
             if (after in _PARTICLES or after == "-") and capital[i + 2]:
@@ -235,13 +239,23 @@ class _RunFinder:
             return True
         if word == "and" and after in ("company", "co.", "trust"):
             return True
+        if word not in ("and", "of") or not self._legal_form_ahead(i + 1):
+            return False
         ordinary = self.lexicon.never_given
-        return (
-            word in ("and", "of")
-            and before in ordinary
-            and after in ordinary
-            and self._legal_form_ahead(i + 1)
-        )
+        # A lone common word is no firm's whole name: "Acme and Sons, Inc.".
+        lone = (after in ordinary or after == "america") and self.lowers[i + 2] in _SUFFIXES | {","}
+        return lone or (before in ordinary and after in ordinary) or self._is_defined_across(i)
+
+    def _is_defined_across(self, i: int) -> bool:
+        """Whether the short name in brackets ahead starts before token `i`, as in Acme and
+        Zenith Company ("Acme")."""
+        ahead = self.lowers[i + 1 : i + 9]
+        form = next(n for n, word in enumerate(ahead) if word in LEGAL_FORMS)
+        rest = [word for word in ahead[form + 1 :] if word not in ('"', ".", "the")]
+        if len(rest) < 2 or rest[0] != "(" or rest[1][:1] == ahead[0][0]:
+            return False
+        head = self.lowers[max(i - 2, 0) : i]
+        return rest[1] in head or (len(rest[1]) <= 4 and rest[1][:1] == head[-1][0])
 
     def _is_nickname(self, i: int) -> bool:
         """Ann "Nan" Example and Ann (Nan) Example."""

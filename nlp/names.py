@@ -12,7 +12,7 @@ from tippee.nlp.spelling import is_variant, looks_personal, parse_name, same_per
 
 __all__ = ["Mention", "Name", "find_names", "looks_personal", "parse_name", "same_person"]
 
-_DEFINITION = re.compile(r""",? ?\((?:the |hereinafter,? |collectively,? )?["']?""")
+_DEFINITION = re.compile(r""",? ?\( ?(?:the |hereinafter,? |collectively,? )?["']?""")
 _ALIAS = re.compile(r"""(?i),? \(?(?:[af]/k/a/?|a\.?k\.?a\.?|also known as),? "?""")
 _ENDS_IN_INITIAL = re.compile(r"[a-z] [A-Z]\.$")
 _WOMENS_TITLES = word_set("ms. mrs. ms mrs")
@@ -67,14 +67,14 @@ def find_names(document: Document) -> list[Name]:
     definitions = _definitions(document, mentions)
     for text in index.fullest_first():
         index.place(text, definitions.get(text))
-    for name, alias in pairwise(mentions):
-        if _ALIAS.fullmatch(document.text, name.end, alias.start):
-            index.merge(alias.text, name.text)
+    for known, alias in pairwise(mentions):
+        if _ALIAS.fullmatch(document.text, known.end, alias.start):
+            index.merge(alias.text, known.text)
     names = [name for name in index.names if name.mentions]
     _give_women_their_mentions(document, names)
     for name in names:
         name.mentions.sort(key=lambda mention: mention.start)
-        if name.text.isupper() and looks_personal(parse_name(name.text)):
+        if _in_capitals(name.text) and looks_personal(parse_name(name.text)):
             name.fullest = replace(name.fullest, text=_recased(name))
     return sorted(names, key=lambda name: name.mentions[0].start)
 
@@ -124,7 +124,7 @@ def _definitions(document: Document, mentions: list[Mention]) -> dict[str, str]:
     for full, short in pairwise(mentions):
         if (
             _DEFINITION.fullmatch(document.text, full.end, short.start)
-            and document.text[short.end : short.end + 1] in ('"', ")", "'")
+            and document.text.startswith(('"', ")", "'", " )"), short.end)
             and _abbreviates(short.text, full.text)
         ):
             found.setdefault(short.text, full.text)
@@ -138,7 +138,7 @@ def _abbreviates(short: str, full: str) -> bool:
 
 
 def _give_women_their_mentions(document: Document, names: list[Name]) -> None:
-    """A shared surname after "Ms." is the namesake whom the text calls a wife, sister, mother or daughter."""
+    """A shared surname after "Ms." is the namesake whom the text calls a wife or the like."""
 
     def follows(mention: Mention, cues: frozenset[str], reach: int) -> bool:
         return not cues.isdisjoint(document.lowers[max(mention.first - reach, 0) : mention.first])
@@ -158,13 +158,20 @@ def _give_women_their_mentions(document: Document, names: list[Name]) -> None:
             woman.mentions += hers
 
 
+def _in_capitals(text: str) -> bool:
+    return text.replace("Mc", "").isupper()
+
+
 def _recased(name: Name) -> str:
     """A caption's capitals as the prose writes the same words, else as names are written."""
     seen = {
-        word.upper(): word for text in name.spellings for word in text.split() if not word.isupper()
+        word.upper(): word
+        for text in name.spellings
+        for word in text.split()
+        if not _in_capitals(word)
     }
     return " ".join(
-        seen.get(word, word if word in ("II", "III", "IV") else word.title())
+        seen.get(word.upper(), word if word in ("II", "III", "IV") else word.title())
         for word in name.text.split()
     )
 
@@ -193,7 +200,7 @@ class _NameIndex:
         def rank(text: str) -> tuple[bool, bool, int, bool, int]:
             parts = parse_name(text)
             short = len(parts.core) == 1 and not parts.has_legal_form
-            return short, text not in self._in_prose, -parts.size, text.isupper(), -len(text)
+            return short, text not in self._in_prose, -parts.size, _in_capitals(text), -len(text)
 
         return sorted(self._groups, key=rank)
 

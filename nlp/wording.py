@@ -1,5 +1,6 @@
 """A document as a row of terms in which each name, date and amount is one anonymous term."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Set
 from functools import cached_property, lru_cache
@@ -14,6 +15,7 @@ Row = dict[str, float]
 
 # The older crawl lost quotes and apostrophes, so no model may lean on them.
 _SKIPPED = frozenset(["the", '"', "'", "'s", "s", "-", "its", "their", "common"])
+_ENUMERATION = re.compile(r"\((?<= \()(?:[0-9]{1,2}|[ivx]{1,4}|[a-h])\)(?= )")
 _EDGE = "|"
 _PADDING = 3
 _LINKS = word_set(
@@ -180,11 +182,13 @@ def _mask(document: Document) -> list[str]:
         for mention in name.mentions:
             if mention.start - previous_end < 9 and "(" in text[previous_end : mention.start]:
                 # A short name defined in brackets would hide the words that follow the long one.
-                closed = document.token_from(text.find(")", mention.end, mention.end + 3) + 1)
+                closed = document.token_from(text.find(")", mention.end, mention.end + 4) + 1)
                 reduce(document.token_from(previous_end), max(closed, mention.stop), "-")
             else:
                 reduce(mention.first, mention.stop, shape)
             previous_end = mention.end
+    for number in _ENUMERATION.finditer(text):
+        reduce(document.token_at(number.start()), document.token_from(number.end()), "-")
     for date in document.dates:
         term = "<day>" if date.day else "<month>" if date.month else "<year>"
         reduce(document.token_at(date.start), document.token_from(date.end), term)

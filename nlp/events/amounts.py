@@ -9,11 +9,12 @@ from tippee.nlp.wording import Row, Wording
 _MAX_AMOUNTS = 300
 _REACH = 50
 _GROUPS = word_set(
-    "they them defendants traders tippees scheme ring others individuals collectively together combined"
+    "they them defendants traders tippees scheme ring others individuals "
+    "collectively together combined"
 )
 _SUBJECTS = _GROUPS | word_set("<person> <name> he she his her him who")
 _MONEY_CUES = word_set(
-    "gain reap avoid loss disgorge penalty interest pay equal price merger earnings"
+    "gain proceeds reap avoid loss disgorge penalty interest pay equal price merger earnings"
 )
 
 
@@ -53,7 +54,7 @@ def _describe(wording: Wording, place: int) -> Row:
     row[f"own={left[:1]} {right[:1]}"] = row[f"own left={left[:2]}"] = row[
         f"own right={right[:2]}"
     ] = 1
-    start, stop = wording.bounds[wording.sentences[place]]
+    start, _ = wording.bounds[wording.sentences[place]]
     lead = wording.terms[max(start, place - _REACH) : place]
     subjects = [term for term in lead if term in _SUBJECTS]
     row[f"subject={subjects[-1:]}"] = 1

@@ -10,7 +10,7 @@ from tippee.nlp.events.option import Option
 from tippee.nlp.events.tickers import find_ticker
 from tippee.nlp.events.timeline import overlap
 
-THRESHOLD = 0.35
+THRESHOLD = 0.3
 # A second kind or date means a second piece of news, which takes more to believe.
 _FURTHER = 0.45
 
@@ -23,7 +23,7 @@ def assemble_events(
 ) -> list[Event]:
     """An event for each announcement, and for each kind of news that has none."""
     facts = {field: _accepted(document, options[field], chances[field]) for field in options}
-    fullest = company.name.fullest
+    fullest = company.fullest
     name = Fact(fullest.text, document.span(fullest.start, fullest.end), company.confidence)
     bare = Event(name, company.spellings, find_ticker(document, company))
     announcements = sorted(facts["announced"], key=lambda fact: fact.value)

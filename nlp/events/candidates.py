@@ -1,5 +1,6 @@
 """The names that could be traded companies, each with the loose short forms that stand for it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from tippee.kb.names import words
@@ -9,6 +10,8 @@ from tippee.nlp.wording import Wording, name_shape
 
 _MAX_NAMES = 600
 _MAX_MENTIONS = 25
+_MAX_OWNERS = 40
+_LONGEST_ACRONYM = 5
 
 
 @dataclass(eq=False)
@@ -20,21 +23,35 @@ class Candidate:
     confidence: float = 0
 
     @property
+    def fullest(self) -> Mention:
+        """Its fullest spelling, without a capitalised word that once happened to precede it."""
+        fullest = self.name.fullest
+        counts = Counter(mention.text for mention in self.mentions)
+        if counts[fullest.text] <= 2 and fullest.text.split()[0].lower() in load_lexicon().ordinary:
+            for mention in self.mentions:
+                if (
+                    fullest.text.endswith(" " + mention.text)
+                    and counts[mention.text] > 2
+                    and not self.name.has_legal_form
+                ):
+                    return mention
+        return fullest
+
+    @property
     def spellings(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(mention.text for mention in self.mentions))
 
 
 def find_candidates(wording: Wording) -> list[Candidate]:
-    names = [n for n in wording.document.names if name_shape(n) not in ("<person>", "<place>")]
+    names = [name for name in wording.document.names if _may_be_company(wording, name)]
     everyone = [Candidate(name, list(name.mentions)) for name in names[:_MAX_NAMES]]
-    firms = [candidate for candidate in everyone if candidate.name.has_legal_form]
-    firms.sort(key=lambda firm: -len(firm.mentions))
+    owners = [c for c in everyone if c.name.has_legal_form or len(parse_name(c.name.text).core) > 2]
+    owners.sort(key=lambda owner: (not owner.name.has_legal_form, -len(owner.mentions)))
+    del owners[_MAX_OWNERS:]
+    text = wording.document.text
     candidates = []
     for candidate in everyone:
-        owners = firms[:40] if name_shape(candidate.name) == "<name>" else []
-        if owner := next(
-            (f for f in owners if _stands_for(candidate.name.text, f.name.text)), None
-        ):
+        if candidate not in owners and (owner := _owner_of(text, candidate.name, owners)):
             owner.mentions += candidate.mentions
         else:
             candidates.append(candidate)
@@ -44,15 +61,56 @@ def find_candidates(wording: Wording) -> list[Candidate]:
     return candidates
 
 
-def _stands_for(short: str, full: str) -> bool:
-    """As "AWC", "ACMW", "Widgets" and "Acme Wid" may for "Acme Widgets Corp.", though undefined."""
-    own, whole = parse_name(short).core, parse_name(full).core
-    if short.isupper() and len(own) == 1 and len(short) <= 5:
-        if load_lexicon().plain(short) != "<name>" or own[0][0] != whole[0][0]:
-            return False
-        initials = "".join(word[0] for word in words(full))
-        letters = iter("".join(words(full)))
-        return initials.startswith(own[0]) or (len(short) > 2 and all(c in letters for c in own[0]))
+def _may_be_company(wording: Wording, name: Name) -> bool:
+    """A name that looks like a person's counts only where it has securities of its own."""
+    shape = name_shape(name)
+    if shape not in ("<person>", "<place>"):
+        return True
+    return any(
+        not mention.possessive
+        and (
+            wording.cues[place + 1] == "security"
+            or wording.classes[place - 2 : place] == ["security", "of"]
+        )
+        for mention in name.mentions[:_MAX_MENTIONS]
+        for place in [wording.at(mention.start)]
+    )
+
+
+def _owner_of(text: str, name: Name, owners: list[Candidate]) -> Candidate | None:
+    """The firm that a name is short for, though no brackets say so in the usual way."""
+    if name.has_legal_form or name_shape(name) != "<name>":
+        return None
+    short = Counter(mention.text for mention in name.mentions).most_common(1)[0][0]
+    own = parse_name(short).core
+    if short.isupper() and len(own) == 1 and len(short) <= _LONGEST_ACRONYM:
+        if load_lexicon().plain(short) != "<name>":
+            return None
+        start = name.mentions[0].start
+        bracketed = text.endswith(("(", '("'), 0, start)
+        for owner in owners:
+            follows = bracketed and any(
+                0 < start - m.end < 6 for m in owner.mentions[:_MAX_MENTIONS]
+            )
+            if follows or _is_acronym(own[0], owner.name):
+                return owner
+        return None
     if len(own) == 1 and own[0] in load_lexicon().ordinary:
+        return None
+    return next((o for o in owners if o.name.has_legal_form and _is_clipped(own, o.name)), None)
+
+
+def _is_acronym(short: str, name: Name) -> bool:
+    """As "AW", "AWC" and the ticker-like "ACMW" are of "Acme Widgets Corp."."""
+    full = words(name.text)
+    if short[0] != parse_name(name.text).core[0][0]:
         return False
-    return any(all(map(str.startswith, whole[i:], own)) for i in range(len(whole) - len(own) + 1))
+    letters = iter("".join(full))
+    spelled = name.has_legal_form and len(short) > 2 and all(c in letters for c in short)
+    return spelled or "".join(word[0] for word in full).startswith(short)
+
+
+def _is_clipped(short: tuple[str, ...], name: Name) -> bool:
+    """As "Widgets" and "Acme Wid" are of "Acme Widgets Corp."."""
+    full = parse_name(name.text).core
+    return any(all(map(str.startswith, full[i:], short)) for i in range(len(full) - len(short) + 1))

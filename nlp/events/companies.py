@@ -49,6 +49,7 @@ def describe_names(
     peaks, sums = list(map(max, own)), list(map(sum, own))
     top_peaks, top_sums = ([*sorted(found, reverse=True), 0] for found in (peaks, sums))
     peak_at = {p: peak for c, peak in zip(candidates, peaks, strict=True) for p in c.places}
+    most_named = max(map(len, own), default=1)
     remaining = iter(rows)
     described = []
     for candidate, found, peak, total in zip(candidates, own, peaks, sums, strict=True):
@@ -64,6 +65,8 @@ def describe_names(
             "lowest": min(found),
             "first": found[0],
             "rival peak": rival_peak,
+            "rank": top_sums.index(total),
+            "most named": len(found) / most_named,
             "lead": peak - rival_peak,
             "share": total / (total + rival_sum + 0.01),
         }
@@ -82,6 +85,7 @@ def choose_companies(candidates: list[Candidate], chances: list[float]) -> list[
 def _form(wording: Wording, candidate: Candidate) -> Row:
     name, lexicon = candidate.name, load_lexicon()
     parts = parse_name(name.text)
+    headings = [wording.document.sentences[m.sentence].is_heading for m in candidate.mentions]
     return {
         "mentions": len(candidate.places),
         "position": candidate.places[0] / len(wording.terms),
@@ -91,7 +95,8 @@ def _form(wording: Wording, candidate: Candidate) -> Row:
         "ordinary last word": parts.core[-1] in lexicon.ordinary,
         "capitals": name.text.isupper(),
         "defined": name.defined_as is not None,
-        "in heading": wording.document.sentences[candidate.mentions[0].sentence].is_heading,
+        "in heading": any(headings),
+        "only in headings": all(headings),
     }
 
 

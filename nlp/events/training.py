@@ -28,7 +28,7 @@ from tippee.nlp.wording import Row, Wording
 _WORDING = Settings(regularisation=0.5, trees=0)
 _CHOICE = Settings(regularisation=0.1, trees=100, tree_features=60)
 _SAME_AMOUNT = 0.02
-_LIKELY = 0.25
+_LIKELY = 0.6
 
 # What a label says of a mention: the labelled value that it has, "" if it may be of the same
 # kind all the same (a later trade, a part of the total), or None if it is not.
@@ -155,7 +155,7 @@ def _are_labelled(
 
 
 def _events_of(label: Label, company: Candidate) -> list[Label]:
-    key = company_key(company.name.text)
+    key = company_key(company.fullest.text)
     return [event for event in label["events"] if company_key(event["company"]) == key]
 
 
