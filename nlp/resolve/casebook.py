@@ -14,6 +14,7 @@ from tippee.nlp.resolve.corrections import Ledger
 from tippee.nlp.resolve.events import SAME_NEWS_DAYS, days_apart
 from tippee.nlp.resolve.evidence import Sentences, evidence_rows
 from tippee.nlp.resolve.findings import Finding, Ids, fullest
+from tippee.nlp.resolve.follow_ups import Reader, case_reports, correct_report
 from tippee.nlp.resolve.groups import Groups
 from tippee.nlp.resolve.market import Market
 from tippee.nlp.resolve.parties import CaseParty
@@ -29,13 +30,18 @@ TABLE_ORDER = (
 
 
 def resolve(
-    reports: Iterable[Report], load: Callable[[str], Release], market: Market, ledger: Ledger
+    reports: Iterable[Report],
+    load: Callable[[str], Release],
+    read: Reader,
+    market: Market,
+    ledger: Ledger,
 ) -> Casebook:
     """Rows by table. `load` gives a release by number; only one case's are held at a time."""
-    ordered = in_order(infer_dates([ledger.correct_report(report) for report in reports]))
-    by_number = {report.number: report for report in ordered if report.reading.insider_trading}
+    ordered = in_order(infer_dates([correct_report(report, ledger, read) for report in reports]))
+    by_number = {report.number: report for report in case_reports(ordered, ledger, read)}
     grouped = join_cases(list(by_number.values()), ledger)
     cases = [[by_number[number] for number in numbers] for numbers in grouped.all()]
+    cases = [case for case in cases if any(report.reading.insider_trading for report in case)]
     mentions = [
         [
             Mention(report, party, case[0].number)
@@ -144,7 +150,9 @@ class _Book:
         self.tables["classifications"] = [
             {
                 "release": report.number,
-                "insider_trading": int(report.number in self._case_of),
+                "insider_trading": int(
+                    report.reading.insider_trading and report.number in self._case_of
+                ),
                 "probability": round(report.reading.probability, 4),
                 "date": report.date,
                 "date_basis": report.date_basis,

@@ -43,6 +43,11 @@ class Ledger:
             self.problems[correction] = None
         return report
 
+    def disowns(self, release: str) -> bool:
+        """Whether a user has said that the release is not about insider trading."""
+        edits = self.edits("releases", [release])
+        return any(edit.field != "date" and not edit.new_value for edit in edits)
+
     def regroup(self, table: str, groups: Groups[T], find: Callable[[str, str], T]) -> set[T]:
         """Split, then merge, what `find` gives for a release and a name; return those split off."""
         leaving = set()

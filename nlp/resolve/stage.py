@@ -5,7 +5,8 @@ from functools import partial
 
 from tippee.kb.bars import load_bars
 from tippee.kb.corrections import load_corrections
-from tippee.kb.reading import load_reading
+from tippee.kb.reading import Reading, load_reading
+from tippee.kb.records import Release
 from tippee.kb.releases import load_releases
 from tippee.kb.schema import TABLES
 from tippee.kb.store import Store
@@ -16,13 +17,16 @@ from tippee.nlp.resolve.timeline import Report
 
 
 def resolve_store(store: Store) -> None:
+    def load(number: str) -> Release:
+        return next(load_releases(store, [number]))
+
+    def read(number: str) -> Reading:
+        from tippee.nlp.read import read_case
+
+        return read_case(load(number))
+
     ledger = Ledger(load_corrections(store))
-    tables = resolve(
-        load_reports(store),
-        lambda number: next(load_releases(store, [number])),
-        load_market(store),
-        ledger,
-    )
+    tables = resolve(load_reports(store), load, read, load_market(store), ledger)
     case_of = {row["release"]: row["case_id"] for row in tables["classifications"]}
     with store.transaction():
         for name in TABLE_ORDER:

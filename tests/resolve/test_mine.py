@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tippee.ingest.documents import read_documents
+from tippee.kb.corrections import Correction, store_corrections
 from tippee.kb.records import Release
 from tippee.kb.releases import store_releases
 from tippee.kb.store import Store
@@ -71,6 +72,27 @@ def test_a_deleted_release_takes_its_findings_with_it(store):
     store.delete("releases")
     mine(store)
     assert not any(contents(store).values())
+
+
+def test_a_follow_up_that_never_mentions_insider_trading_still_ends_the_charges(store):
+    dismissal = Release(
+        "LR-22400",
+        "On March 1, 2013, the court dismissed the Commission's complaint against Carl Sample."
+        " See Litigation Release No. 22001.",
+        f"Litigation Release No. 22400 / March 4, 2013\n{CAPTION}",
+    )
+    store_releases(store, [CHARGES, dismissal])
+    assert mine(store)["insider_releases"] == 1
+    found = store.query("SELECT status, insider FROM parties WHERE id LIKE '%sample'")
+    assert found == [{"status": "dismissed", "insider": 0}]
+
+
+def test_a_release_that_a_user_marks_is_read_as_a_case(store):
+    store_releases(store, [OTHER])
+    assert mine(store)["people"] == 0
+    marked = Correction("set", "releases", OTHER.number, field="insider_trading", value="1")
+    store_corrections(store, [marked])
+    assert (mine(store)["cases"], store.column("SELECT name FROM people")) == (1, ["Dora Instance"])
 
 
 def test_new_models_read_everything_again(store, monkeypatch):

@@ -1,0 +1,51 @@
+"""Read further the releases that the classifier passed over, but that bear on a case."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from tippee.kb.reading import Party, Reading
+from tippee.nlp.resolve.cases import Marks, party_key
+from tippee.nlp.resolve.corrections import Ledger
+from tippee.nlp.resolve.timeline import Report
+
+# Gives the facts of a release, by number, whatever the classifier made of it.
+Reader = Callable[[str], Reading]
+
+
+def correct_report(report: Report, ledger: Ledger, read: Reader) -> Report:
+    """A release that a user has marked as insider trading is read as such."""
+    corrected = ledger.correct_report(report)
+    if corrected.reading.insider_trading and not report.reading.insider_trading:
+        reading = replace(read(report.number), probability=report.reading.probability)
+        return replace(corrected, reading=reading)
+    return corrected
+
+
+def case_reports(reports: Sequence[Report], ledger: Ledger, read: Reader) -> Iterator[Report]:
+    """Those about insider trading, and those that only report how such a case ended."""
+    insider = {r.number: r.reading for r in reports if r.reading.insider_trading}
+    for report in reports:
+        cited = [insider[number] for number in report.reading.cites if number in insider]
+        if report.number in insider:
+            yield report
+        elif (
+            cited
+            and not ledger.disowns(report.number)
+            and (parties := _outcomes(read(report.number), cited))
+        ):
+            yield replace(report, reading=replace(report.reading, parties=parties))
+
+
+def _outcomes(reading: Reading, cited: Sequence[Reading]) -> tuple[Party, ...]:
+    """Of the cited defendants only. A loss needs the same docket, lest it be another matter's."""
+    marks = [Marks.of(earlier) for earlier in cited]
+    defendants = {name for mark in marks for name in mark.defendants}
+    dockets = {docket for mark in marks for docket, _ in mark.dockets}
+    wanted = {"dismissed", "cleared"}
+    if any(docket in dockets for docket, _ in Marks.of(reading).dockets):
+        wanted |= {"settled", "judgment", "convicted"}
+    return tuple(
+        Party(party.name, party.is_person, party.capacity, status=party.status)
+        for party in reading.parties
+        if party.status and party.status.value in wanted and party_key(party) in defendants
+    )
