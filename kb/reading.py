@@ -109,7 +109,7 @@ class Reading:
     cited_dates: tuple[Fact[str] | None, ...] = ()
 
 
-_RECORDS = {
+_RECORDS: dict[str, Any] = {
     record.__name__: record for record in (Span, Fact, Party, Tip, Event, Sanction, Docket, Reading)
 }
 

@@ -40,7 +40,8 @@ class Chooser:
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             linear, trees = self._scores(rows[start : start + _ROWS_AT_ONCE])
             logit = self.calibration[0] * linear + self.calibration[1] * trees + self.calibration[2]
-            found += (1 / (1 + np.exp(-np.clip(logit, -30, 30)))).tolist()
+            # Rounded, so that the order in which features were added up leaves no trace.
+            found += (1 / (1 + np.exp(-np.clip(logit, -9, 9)))).round(4).tolist()
         return found
 
     def save(self, path: Path) -> None:
@@ -59,7 +60,8 @@ class Chooser:
         owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
         known = columns >= 0
         columns, values, owners = columns[known], values[known], owners[known]
-        linear = np.bincount(owners, self.weights[columns] * squash(values), len(rows))
+        terms = self.weights[columns] * squash(values)
+        linear = np.bincount(owners, terms, len(rows)).astype(np.float64)
         if not len(self.leaves):
             return linear, np.zeros(len(rows))
         table = np.zeros((len(rows), int(self.tree_width) + 1))

@@ -45,7 +45,7 @@ def read_labels(path: Path) -> dict[str, Label]:
 
 def _completed(stated: Label) -> Label:
     """With the keys that may be left out filled in; anything of the wrong type raises."""
-    label = {
+    label: Label = {
         "insider_trading": True,
         "insiders": [],
         "tips": [],

@@ -21,13 +21,15 @@ _FILE = "lexicon.json"
 _LOWER_CASE_WORD = re.compile(r"(?<![\w/.@'’])[a-z]+(?![\w/@]|\.\w)")
 # "Ann B. Example", or "Ann Example" followed by an age or by ("Example").
 _PERSONS_NAME = re.compile(
-    r"\b(?<![A-Z]\. )([A-Z][a-z]+) (?:[A-Z]\. |(?=([A-Z][a-z]+)(?:, (?:age )?[2-7]\d,| \(.?\2.?\))))"
+    r"\b(?<![A-Z]\. )([A-Z][a-z]+) "
+    r"(?:[A-Z]\. |(?=([A-Z][a-z]+)(?:, (?:age )?[2-7]\d,| \(.?\2.?\))))"
     r"([A-Z][a-z]+)"
 )
 # "...of Beverly Hills, California", "lives in San Francisco" and "Hong Kong-based".
 _PLACE = re.compile(
     r"\b(?:(?:resident|citizen)s? of|(?:based|located|headquartered|lives|resides|court) in)"
-    r" ((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)\b(?!['’])| [a-z]+ ((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)-based"
+    r" ((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)\b(?!['’])| [a-z]+ "
+    r"((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)-based"
 )
 _RELEASES_FOR_PLACE = 3
 _RELEASES_FOR_ORDINARY = 6

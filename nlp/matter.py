@@ -39,12 +39,15 @@ _DOCKET_NUMBER = re.compile(
     r")(?!\d)"
 )
 _END_OF_PARTIES = re.compile(
-    r"\n|\((?![Aa]/?k|[fd]/|[A-Z][a-z]+\) [A-Z])|\[|;? (?i:civil|civ\b|case\b|c\.a\.|nos?\b|docket|criminal|lit(?:igation|\.) rel"
+    r"\n|\((?![Aa]/?k|[fd]/|[A-Z][a-z]+\) [A-Z])|\[|;? "
+    r"(?i:civil|civ\b|case\b|c\.a\.|nos?\b|docket|criminal|lit(?:igation|\.) rel"
     r"|usdc|u\.s\.d\.c|(?:in the )?(?:united states|u\.s\.) dist)|(?<=[a-z]{3})\. |(?<=[Aa][Ll]\.)"
-    r"| (?!(?:and|or|more|unknown|for|et|al|of|the|de|van|von|in|a/k/a|aka|d/b/a|f/k/a|as|defendants?|relief)\b)[a-z]"
+    r"| (?!(?:and|or|more|unknown|for|et|al|of|the|de|van|von|in|a/k/a|aka|d/b/a|f/k/a|as"
+    r"|defendants?|relief)\b)[a-z]"
 )
 _RELATED = re.compile(
-    r"(?i)\b(?:see|related (?:civil |criminal )?(?:action|case|matter)s?|earlier|previous\w*|separate)\b"
+    r"(?i)\b(?:see|related (?:civil |criminal )?(?:action|case|matter)s?|earlier|previous\w*"
+    r"|separate)\b"
 )
 _LEAD = 1_000
 _MAX_CAPTION = 1_000
@@ -130,7 +133,8 @@ def find_captions(document: Document) -> list[Caption]:
 
 
 def find_dockets(document: Document, captions: list[Caption]) -> tuple[Docket, ...]:
-    text, dockets = document.text, {}
+    text = document.text
+    dockets: dict[str, Docket] = {}
     starts = [caption.start for caption in captions[1:]] + [len(text)]
     for caption, following in zip(captions, starts, strict=False):
         if caption.is_own:

@@ -18,7 +18,10 @@ _STATES = {
     for entry in _ABBREVIATIONS.split(";")
     for spelling in entry.split()
 }
-_REGIONS = {region[0]: region for region in ("Northern", "Southern", "Eastern", "Western", "Middle", "Central")}  # fmt: skip
+_REGIONS = {
+    region[0]: region
+    for region in ("Northern", "Southern", "Eastern", "Western", "Middle", "Central")
+}
 # The seats by which releases most often name a court: "federal court in Manhattan".
 _SEATS = {
     "Manhattan": "SNY", "Brooklyn": "ENY", "Boston": " MA", "Newark": " NJ", "Chicago": "NIL",
@@ -28,15 +31,14 @@ _SEATS = {
 }  # fmt: skip
 _STATE_NAMES = "|".join(sorted(set(_STATES.values())))
 _COURT = re.compile(
-    rf"(?i:(?:(?P<region>{'|'.join(_REGIONS.values())}) )?Dist(?:rict|\.) of (?P<state>{_STATE_NAMES}))"
+    rf"(?i:(?:(?P<region>{'|'.join(_REGIONS.values())}) )?Dist(?:rict|\.) of "
+    rf"(?P<state>{_STATE_NAMES}))"
     r"|(?<![A-Za-z])(?<![A-Z]\.)(?:(?P<letter>[NSEWMC])\.? ?)?D(?:\. ?| |(?=NY|NJ|DC))"
     r"(?P<short>[A-Z]\. ?[A-Z]a?\b|[A-Z][A-Za-z]+(?: (?:York|Jersey))?)\.?"
     rf"|[Cc]ourt (?:in|for) (?:(?P<seat>{'|'.join(_SEATS)})|(?P<whole>{_STATE_NAMES}))"
 )
-_DIVIDED = frozenset(
-    _STATES[state]
-    for state in "al ar ca fl ga il in ia ky la mi ms mo ny nc oh ok pa tn tx va wa wv wi".split()  # noqa: SIM905
-)
+_SEVERAL_DISTRICTS = "al ar ca fl ga il in ia ky la mi ms mo ny nc oh ok pa tn tx va wa wv wi"
+_DIVIDED = frozenset(_STATES[state] for state in _SEVERAL_DISTRICTS.split())
 
 
 def is_state(name: str) -> bool:

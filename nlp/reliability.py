@@ -1,4 +1,4 @@
-"""The confidence of a fact that a rule found: how often that rule was right on labelled releases."""
+"""The confidence of a rule: how often it was right on labelled releases."""
 
 import json
 from functools import cache

@@ -57,7 +57,7 @@ class Cast:
             place.unit
             for name in parties
             for place in outline.places[name]
-            if not (outline.words[place.unit - 1] in ("of", "at") and name.has_legal_form)
+            if not (name.has_legal_form and outline.words[place.unit - 1] in ("of", "at", "based"))
         )
         self._gather(units)
         self._find_subjects()
@@ -162,6 +162,8 @@ class Cast:
         gap = words[listed[-1] + 1 : unit]
         if not gap or END in gap or gap[0] == "'s" or words[unit + 1] == "'s":
             return False
+        if gap[0] == "," and ";" in gap[-2:] and not self._verb_follows(unit):
+            return True
         if not (gap[-1] in _BEFORE_LISTED or classes[unit - 1] in TIES):
             return False
         if gap[0] not in (",", "and", ";", "(", "of", "or"):

@@ -26,17 +26,23 @@ _CHARGED_AFTER = re.compile(
 )
 _BETRAYAL = re.compile(
     r"misappropriat|[Uu]nbeknownst|trust (?:and|or) confidence|in confidence|confided|confidences"
-    r"|overhear|eavesdrop|(?:keep|kept) (?:it|the \w+) confidential|without (?:his|her) \S* ?knowledge"
+    r"|overhear|eavesdrop|(?:keep|kept) (?:it|the \w+) confidential|without "
+    r"(?:his|her) \S* ?knowledge"
 )
 _WRONGS = word_set(
     "tip tips tipped tipping tippee tippees source kickback kickbacks bought purchased sold traded "
-    "profited misappropriated stole leaked passed"
+    "profit profits profited misappropriated stole leaked passed"
 )
 _ADDRESS = re.compile(r" (?:of|in|on|a|an) (?:the )?(?:\S+ , )?$")
 _BENCH = frozenset(["judge", "honorable", "hon.", "magistrate", "justice"])
 _CREDITS = re.compile(
     r"(?:investigation|litigation|case|action|matter)\b.{0,80}? (?:conducted|supervised|led|handled"
-    r"|litigated|prosecuted) by|trial team|[Aa]ssistance (?:from|of)|Assistant U\S+ (?:States )?Attorney"
+    r"|litigated|prosecuted) by|trial team|[Aa]ssistance (?:from|of)|Assistant U\S+ "
+    r"(?:States )?Attorney"
+)
+_CREDITS_FOLLOW = re.compile(
+    r" (?:assisted (?:with|in)|conducted|supervised|will lead|led|handled|investigated) th(?:e|is)"
+    r" (?:SEC'?s )?(?:investigation|litigation|matter|case)"
 )
 _UNKNOWN_DEFENDANTS = re.compile(r"(?i)unknown|purchasers|traders")
 _IN_A_LIST = frozenset([",", "and", "<person>", "<name>", "<firm>", ":", ";"])
@@ -76,7 +82,7 @@ def find_charges(outline: Outline, likely_people: Collection[Name]) -> Charges:
         cast,
         people,
         charged,
-        confidants=people - charged.keys() - set(_implicated(cast)) if betrayed else set(),
+        confidants=_confidants(cast, people, charged) if betrayed else set(),
         relief=dict(_relief_defendants(cast)),
         is_complete=bool(captions) and not re.search(r"(?i)\bet\.? al\b", " ".join(captions)),
     )
@@ -86,12 +92,20 @@ def _is_official(outline: Outline, places: Sequence[Place]) -> bool:
     """A judge, or someone named only among those who worked on the case."""
     document = outline.document
 
+    # A bare surname may be that of a defendant.
+    mentions = [place.mention for place in places]
+    in_full = [mention for mention in mentions if " " in mention.text] or mentions
+
     def is_credited(mention: Mention) -> bool:
-        start = max(document.sentences[mention.sentence].start, mention.start - 400)
-        return _CREDITS.search(document.text, start, mention.start) is not None
+        sentence = document.sentences[mention.sentence]
+        start, end = max(sentence.start, mention.start - 400), min(sentence.end, mention.end + 200)
+        return bool(
+            _CREDITS.search(document.text, start, mention.start)
+            or _CREDITS_FOLLOW.search(document.text, mention.end, end)
+        )
 
     return any(outline.words[place.unit - 1] in _BENCH for place in places[:3]) or all(
-        is_credited(place.mention) for place in places[:10]
+        is_credited(m) for m in in_full[:10]
     )
 
 
@@ -130,6 +144,14 @@ def _charged(cast: Cast, likely: set[Name]) -> Iterator[tuple[Name, int]]:
             for name, unit in zip(group.names, group.units, strict=True):
                 if outline.words[unit] != "<name>" or not _ADDRESS.search(outline.left_of(unit, 5)):
                     yield name, unit
+
+
+def _confidants(cast: Cast, people: set[Name], charged: Collection[Name]) -> set[Name]:
+    """People who share a sentence with a defendant, but of whom nothing wrong is said."""
+    places = cast.outline.places
+    sentences = {place.mention.sentence for name in charged for place in places[name]}
+    beside = {name for name in people if any(p.mention.sentence in sentences for p in places[name])}
+    return beside.difference(charged, _implicated(cast))
 
 
 def _implicated(cast: Cast) -> Iterator[Name]:

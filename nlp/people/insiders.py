@@ -54,7 +54,7 @@ def name_features(outline: Outline, names: Sequence[Name]) -> list[Row]:
         for place in places:
             _add_context(row, outline, place)
         for sentence in {place.mention.sentence for place in places}:
-            for word_class in in_sentence[sentence]:
+            for word_class in sorted(in_sentence[sentence]):
                 key = f"sentence {word_class}"
                 row[key] = row.get(key, 0) + 1 / len(places)
             if {"SECRET", "TRADE"} <= in_sentence[sentence]:

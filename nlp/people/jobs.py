@@ -15,14 +15,13 @@ from tippee.nlp.reliability import reliability
 _JOB_WORDS = JOBS | {f"{job}s" for job in JOBS}
 _NOT_IN_A_TITLE = PREPOSITIONS | word_set(
     "a an the his her their its 's former formerly then as and or , ( ) ; : — – who that both "
-    "another other also fellow two three four five six seven many several % old time longtime using including charges charging defendant "
+    "another other also fellow two three four five six seven many several % old time longtime "
+    "based using including charges charging defendant "
     f"defendants <month> <year> <number> <place> <name> <firm> <person> . {END}"
 )
 _NO_JOB = re.compile(r"(?i)^members?$|(?:family|business|romantic|trading|u\.s\.|sec) \w+$")
 # These describe a person without starting a new clause.
-_DESCRIBING_VERBS = word_set(
-    "was is were are had served worked based employed registered certified licensed"
-)
+_DESCRIBING_VERBS = word_set("was is were are had served worked employed")
 _DESCRIPTION_STARTS = re.compile(r" (?:[,(—–]|was|is|were|are|served|worked) (?!and )")
 _ABOUT_ANOTHER = re.compile(
     r" (?:from|to|by|against|that|his|her|their|whose|with(?! a | the )) | and (?:a|an|two|three) $"
@@ -118,9 +117,7 @@ def _extent(outline: Outline, unit: int) -> tuple[int, int]:
 
 def _may_be_in_title(outline: Outline, unit: int) -> bool:
     word = outline.words[unit]
-    return word not in _NOT_IN_A_TITLE and (
-        not is_verb(word) or word in ("registered", "certified", "licensed")
-    )
+    return word not in _NOT_IN_A_TITLE and not is_verb(word)
 
 
 def _holders(cast: Cast, first: int, last: int) -> tuple[Name, ...]:

@@ -15,7 +15,7 @@ from tippee.nlp.people.vocabulary import WORD_CLASS
 from tippee.nlp.places import is_state
 
 END = "<end>"
-# The longest real release has under 200.
+# Many times what a real release has.
 _MAX_NAMES = 1_000
 _SKIPPED = frozenset(['"', "-", "'", "mr.", "ms.", "mrs.", "dr.", "messrs."])
 

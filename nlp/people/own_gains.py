@@ -35,8 +35,9 @@ def find_own_gains(cast: Cast, sum_lists: Sequence[SumList]) -> dict[Name, Fact[
         group = owner_after(cast, sums) or (
             cast.topic_at(sums.first) if owed else _earner(cast, sums)
         )
-        for each, owners in share_out(sums, group.names) if group else ():
-            if len(owners) == 1 and (len(sums.sums) == 1 or len(group.names) > 1):
+        names = group.names if group else ()
+        for each, owners in share_out(sums, names):
+            if len(owners) == 1 and (len(sums.sums) == 1 or len(names) > 1):
                 (disgorged if owed else alleged)[owners[0]].append(each.amount)
     return {
         name: _total(cast, alleged[name] or disgorged[name][:1], [*alleged[name], *disgorged[name]])

@@ -72,10 +72,9 @@ def _add_paths(cast: Cast, pairs: dict[tuple[Name, Name], Pair]) -> None:
     for groups in cast.by_sentence:
         for i, left in enumerate(groups):
             for a, b in permutations(left.names, 2):
-                if pair := pairs.get((a, b)):
-                    if len(left.names) < 5:
-                        pair.features["listed together"] = 1
-                        pair.note(left.first, left.last, -1)
+                if len(left.names) < 5 and (pair := pairs.get((a, b))):
+                    pair.features["listed together"] = 1
+                    pair.note(left.first, left.last, -1)
             for hops, right in enumerate(groups[i + 1 : i + 1 + _GROUPS_AHEAD]):
                 if right.first - left.last > _LONGEST_PATH or links > _MAX_LINKS:
                     break

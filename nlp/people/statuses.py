@@ -9,6 +9,7 @@ from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast, Group
 from tippee.nlp.people.roster import Member
+from tippee.nlp.people.vocabulary import UNREALISED
 from tippee.nlp.reliability import reliability
 
 
@@ -31,8 +32,6 @@ class _Cue:
         )
 
 
-# Not yet, or not at all: "seeks a judgment", "denied the motion to dismiss".
-UNREALISED = r" (?:seeks?|seeking|sought|(?<!'s )requests|asks|if|unless|whether|upon full) "
 _REFUSED = r" (?:den(?:ied|ies|ial)|reject\w+|refus\w+|not|move to|vacat\w+|revers\w+) "
 _RULING = r" (?:verdicts?|judgments?|found|ruled|rules) (?:\S+ ){0,4}"
 _FINDING = r" (?:found|finds|finding|held|ruled|concluded) "
@@ -66,7 +65,7 @@ _CUES = (
         _NO_DISMISSAL,
     ),
     _Cue("dismissed", "dropped withdrew", right=r" (?:\S+ ){1,4}(?:charges|claims|case) "),
-    _Cue("settled", "consented consenting consents settled settles"),
+    _Cue("settled", "consented consenting consents settled settles", unless=r" not (?:\w+ )?$"),
     _Cue("settled", "settling", r" (?:in|by|after) $"),
     _Cue("settled", "settle", r" to $", unless=r" (?:not|declined|refused) "),
     _Cue("settled", "agreed agrees", right=r"(?: , [^,]+ ,)? to " + _TERMS),
@@ -85,13 +84,16 @@ _CUES_OF = {
 }
 # Verbs whose subject is the party; after the others the party follows, unless they are passive.
 _OWN_ACTS = word_set(
-    "consented consenting consents settled settles settling settle agreed agrees violate engage violated guilty liable conviction convictions"
+    "consented consenting consents settled settles settling settle agreed agrees violate engage "
+    "violated guilty liable conviction convictions"
 )
 _LEADS_TO_OBJECT = re.compile(
-    r" (?:(?:\S+ ){0,14}(?:against|as to|with|of|v\.) (?:(?!in |for |by |which )\S+ ){0,12}|(?:\w+ |, ){0,4})$"
+    r" (?:(?:\S+ ){0,14}(?:against|as to|with|of|v\.) (?:(?!in |for |by |which )\S+ ){0,12}|"
+    r"(?:\w+ |, ){0,4})$"
 )
 _EVERYONE = re.compile(
-    r" (?:the|all|both|each|these) (?:of the )?(?:\w+ )?defendants?(?<!other defendants)(?<!remaining defendants) | defendants (?:'s )?favor "
+    r" (?:the|all|both|each|these) (?:of the )?(?:\w+ )?defendants?(?<!other defendants)"
+    r"(?<!remaining defendants) | defendants (?:'s )?favor "
 )
 _OTHERS = re.compile(r" (?:defendants|others?|individuals|another|second) ")
 _PASSIVE = re.compile(r" (?:was|were|been|be|is|are) (?:\w+ )?$")

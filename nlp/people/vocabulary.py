@@ -1,5 +1,7 @@
 """Classes of words, so that a model learns from "relayed" what it saw for "passed"."""
 
+import re
+
 from tippee.nlp.lexicon import word_set
 
 _CLASSES = {
@@ -49,13 +51,23 @@ _IRREGULAR_VERBS = word_set(
     "took met spoke began became kept stole pled led fed sent held left lost saw went wrote "
     "agrees consents faces owes neither must"
 )
+_ADJECTIVES = word_set(
+    "based registered certified licensed related associated affiliated limited retired located "
+    "headquartered red"
+)
 ADVERBS = word_set("also then later each both all further thereafter never not first again")
 PREPOSITIONS = word_set("to from by with of against for about on through between v. in at")
+
+# Not yet, or not at all: "seeks a judgment".
+UNREALISED = r" (?:seeks?|seeking|sought|(?<!'s )requests|asks|if|unless|whether|upon full) "
+NOT_A_SANCTION = re.compile(
+    UNREALISED + r"| (?:freez\w+|frozen|faces?|up to|maximum of|vacated|award\w*) "
+)
 
 
 def is_verb(word: str) -> bool:
     """Near enough, for prose that is written in the past tense."""
-    return word in _IRREGULAR_VERBS or (word.endswith("ed") and len(word) > 3)
+    return word in _IRREGULAR_VERBS or (word.endswith("ed") and word not in _ADJECTIVES)
 
 
 def is_adverb(word: str) -> bool:

@@ -1,0 +1,254 @@
+"""Invented releases, each read as a live page gives it and as the old crawl damaged it."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tippee.kb.reading import dump_reading, label_record, load_reading
+from tippee.kb.records import MAX_DOCUMENT_CHARACTERS, Release
+from tippee.nlp.read import read_case, read_releases
+
+HEADER = """Litigation Release No. 29001 / March 4, 2024
+
+Securities and Exchange Commission v. Ann B. Quillon and Carl Vantry, No. 1:24-cv-01234 (D. Mass.)
+
+"""
+STORY = """On March 4, 2024, the Securities and Exchange Commission charged Ann B. Quillon and \
+Carl Vantry with insider trading in the securities of Zorvex Labs, Inc. (“Zorvex”).
+
+The SEC’s complaint alleges that Quillon, Zorvex’s former controller, learned that Zorvex would be \
+acquired and tipped her brother, Vantry. Vantry then purchased Zorvex call options and realized \
+illicit profits of $52,300. The complaint also names Vantry’s wife, Donna Vantry, as a relief \
+defendant.
+
+"""
+STAFF = """
+
+The SEC’s investigation was conducted by Helen Marsk and Peter J. Oduya and supervised by \
+Joan Vantry. Helen Marsk will lead the SEC’s litigation."""
+ANN, CARL = "Ann B. Quillon", "Carl Vantry"
+
+
+@pytest.fixture(params=["live", "damaged"])
+def read(request):
+    def run(outcome="", story=STORY):
+        text = story + outcome + STAFF
+        text = HEADER + text if request.param == "live" else re.sub("[’“”]", "", text)
+        return read_case(Release("LR-29001", text)), text
+
+    return run
+
+
+def values(party, *fields):
+    return tuple(getattr(party, field) and getattr(party, field).value for field in fields)
+
+
+def test_who_did_what(read):
+    reading, _ = read()
+    parties = {party.name.value: party for party in reading.parties}
+    assert {name: party.capacity for name, party in parties.items()} == {
+        ANN: "defendant",
+        CARL: "defendant",
+        "Donna Vantry": "relief_defendant",
+    }
+    fields = ("insider", "tipper", "trader", "job", "employer", "instrument", "gain_usd")
+    assert values(parties[ANN], *fields) == (
+        True,
+        True,
+        None,
+        "controller",
+        "Zorvex Labs, Inc.",
+        None,
+        None,
+    )
+    assert values(parties[CARL], *fields) == (True, None, True, None, None, "options", 52_300)
+    assert values(parties["Donna Vantry"], *fields) == (None,) * 7
+    assert [(tip.tipper, tip.tippee, tip.relation.value) for tip in reading.tips] == [
+        (ANN, CARL, "family")
+    ]
+
+
+def test_spans_quote_the_stored_text(read):
+    reading, text = read("Vantry agreed to pay a civil penalty of $10,000.")
+    ann, carl, _ = reading.parties
+    facts = (ann.name, ann.job, carl.gain_usd, reading.tips[0].relation, reading.sanctions[0])
+    assert [text[fact.span.start : fact.span.end] for fact in facts] == [
+        ANN,
+        "controller",
+        "$52,300",
+        "brother",
+        "$10,000",
+    ]
+    assert all(0.5 < fact.confidence < 1 for fact in facts)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "ann", "carl"),
+    [
+        ("The SEC seeks a final judgment against Quillon and Vantry.", "alleged", "alleged"),
+        (
+            "Without admitting or denying the allegations, Quillon consented to a judgment.",
+            "settled",
+            "alleged",
+        ),
+        ("The defendants have agreed to settle the charges.", "settled", "settled"),
+        ("Judge Mary K. Tolland entered a default judgment against Vantry.", "alleged", "judgment"),
+        (
+            "Quillon pleaded guilty. A jury found Vantry liable for insider trading.",
+            "convicted",
+            "judgment",
+        ),
+        ("Quillon settled. The SEC dismissed its claims against Vantry.", "settled", "dismissed"),
+        ("The court denied the motion to dismiss the claims against Vantry.", "alleged", "alleged"),
+        ("A jury found Quillon and Vantry not liable for insider trading.", "cleared", "cleared"),
+        ("Vantry was acquitted. Quillon was convicted of fraud.", "convicted", "cleared"),
+        ("The court entered judgment in favor of Quillon.", "cleared", "alleged"),
+        ("The jury returned a verdict in the defendants’ favor.", "cleared", "cleared"),
+        (
+            "The court entered judgment in favor of the SEC and against Vantry.",
+            "alleged",
+            "judgment",
+        ),
+        ("An appeals court vacated the conviction of Vantry.", "alleged", "cleared"),
+    ],
+)
+def test_statuses(read, outcome, ann, carl):
+    reading, _ = read(outcome)
+    statuses = {party.name.value: party.status.value for party in reading.parties}
+    assert statuses == {ANN: ann, CARL: carl, "Donna Vantry": "alleged"}
+    for party in reading.parties:
+        if party.status.value in ("cleared", "dismissed"):
+            assert values(party, "tipper", "trader", "instrument", "gain_usd") == (None,) * 4
+
+
+@pytest.mark.parametrize(
+    ("outcome", "sanctions"),
+    [
+        (
+            "Vantry agreed to pay a total of $106,000, consisting of disgorgement of $52,300, "
+            "$1,400 in prejudgment interest, and a $52,300 civil penalty.",
+            [
+                ("disgorgement", [CARL], 52_300),
+                ("interest", [CARL], 1_400),
+                ("penalty", [CARL], 52_300),
+            ],
+        ),
+        (
+            "The court ordered Quillon and Vantry, jointly and severally, to disgorge $52,300.",
+            [("disgorgement", [ANN, CARL], 52_300)],
+        ),
+        (
+            "Quillon and Vantry each agreed to pay a penalty of $9,000.",
+            [("penalty", [ANN], 9_000), ("penalty", [CARL], 9_000)],
+        ),
+        (
+            "Quillon and Vantry will pay penalties of $7,000 and $9,000, respectively.",
+            [("penalty", [ANN], 7_000), ("penalty", [CARL], 9_000)],
+        ),
+        (
+            "Vantry will pay a penalty of over $50,000. The judgment imposes a $52,300 penalty.",
+            [("penalty", [CARL], 52_300)],
+        ),
+        ("Vantry agreed to pay $53,700 in disgorgement and prejudgment interest.", []),
+        ("The SEC seeks a penalty of $52,300 and an order barring Quillon as an officer.", []),
+        (
+            "Vantry was sentenced to a year and a day in prison and two years of supervised "
+            "release. Quillon agreed to a five-year officer and director bar.",
+            [("prison", [CARL], 12), ("bar", [ANN], 60)],
+        ),
+        ("Quillon was sentenced to three years of probation.", []),
+    ],
+)
+def test_sanctions(read, outcome, sanctions):
+    reading, _ = read(outcome)
+    found = [(s.kind, list(s.parties), s.amount_usd or s.months) for s in reading.sanctions]
+    assert found == sanctions
+
+
+def test_an_innocent_source_is_not_accused():
+    text = """The SEC charged Carl Vantry with insider trading in Zorvex Labs, Inc. stock.
+
+    According to the complaint, Vantry's wife, Ann Quillon, a Zorvex executive, learned that Zorvex
+    would be acquired. Quillon told Vantry the nonpublic information in confidence. Vantry
+    misappropriated the information from Quillon and purchased Zorvex stock."""
+    record = label_record(read_case(Release("LR-29002", text)))
+    assert (record["insiders"], record["tips"]) == ([CARL], [])
+
+
+def test_a_news_article():
+    text = """NEW YORK — A former Zorvex Labs Inc. accountant was sentenced on Tuesday to 18 months \
+in prison for insider trading.
+
+Ann Quillon, 44, pleaded guilty in June. Prosecutors said that Quillon tipped her friend Carl \
+Vantry about a takeover, and that Vantry bought Zorvex shares and made $52,300 in illegal profits.
+
+“This was a betrayal,” said U.S. District Judge Mary Tolland. Quillon’s lawyer, Peter Oduya, \
+declined to comment. U.S. Attorney Helen Marsk welcomed the sentence."""
+    (reading,) = read_releases([Release("article", text, "Accountant jailed over takeover tip")])
+    record = label_record(reading)
+    assert [(p["name"], p["status"]) for p in record["parties"]] == [
+        ("Ann Quillon", "convicted"),
+        (CARL, "named"),
+    ]
+    assert [(t["from"], t["to"], t["relation"]) for t in record["tips"]] == [
+        ("Ann Quillon", CARL, "friend")
+    ]
+
+
+def test_other_releases_get_only_their_date_and_citations():
+    text = "Litigation Release No. 29003 / May 1, 2020\n\nAnn Quillon ran a Ponzi scheme. See LR-28000."
+    (reading,) = read_releases([Release("LR-29003", text)])
+    assert (reading.insider_trading, reading.parties) == (False, ())
+    assert (reading.date.value, reading.cites) == ("2020-05-01", ("LR-28000",))
+
+
+WORDS = (HEADER + STORY + STAFF).split(" ") + ["dismissed", "not", "liable", "sentenced", "to", "3", "years", "in", "prison", "each", "respectively", ";", "barred", "officer", "penalty", "of", "$5,000", "and", "$7", "disgorgement", "relief", "defendants", "who", "his", "friend", "them", "against", ",", ".", "(", ")"]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from(WORDS), max_size=60).map(" ".join), st.booleans(), st.booleans())
+def test_any_text_gives_a_sound_reading(words, after_story, in_title):
+    release = Release("LR-29001", STORY * after_story + words, words * in_title)
+    reading = read_case(release)
+    assert load_reading(dump_reading(reading)) == reading
+    record = label_record(reading)
+    names = {party["name"] for party in record["parties"]}
+    assert {tip[end] for tip in record["tips"] for end in ("from", "to")} <= set(record["insiders"])
+    assert {name for sanction in record["sanctions"] for name in sanction["parties"]} <= names
+    for row in (
+        record,
+        *record["parties"],
+        *record["tips"],
+        *record["sanctions"],
+        *record["dockets"],
+    ):
+        for evidence in row["evidence"].values():
+            assert (
+                0 <= evidence["start"] < evidence["end"] <= len(getattr(release, evidence["part"]))
+            )
+            assert 0 < evidence["confidence"] <= 1
+
+
+@pytest.mark.parametrize(
+    "repeated",
+    [
+        "(",
+        "A-",
+        " ",
+        "SEC v. ",
+        "Litigation Release No. (",
+        "penalty of $1 and ",
+        "Ann B. Quillon, ",
+        STORY,
+    ],
+    ids=lambda text: repr(text[:20]),
+)
+def test_the_longest_document_is_read_to_the_end(repeated):
+    """A pattern or loop that took quadratic time would not finish."""
+    ending = "\n\nSee Litigation Release No. 28000."
+    text = repeated * ((MAX_DOCUMENT_CHARACTERS - len(ending)) // len(repeated)) + ending
+    reading = read_case(Release("LR-29001", text))
+    assert reading.cites == ("LR-28000",)
+    assert len(reading.parties) <= 3
