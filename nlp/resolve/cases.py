@@ -69,23 +69,23 @@ def join_cases(reports: Sequence[Report], ledger: Ledger) -> Groups[str]:
     groups = Groups(marks)
     leaving = ledger.regroup("cases", groups, lambda release, name: _known(release, marks))
     # A release that a user splits off chooses last, so that the rest of its case stays whole.
-    for numbers in (
-        [n for n in marks if n not in leaving],
-        sorted(marks, key=leaving.__contains__),
-    ):
-        groups.join_by_key(((n, k) for n in numbers for k in _docket_keys(marks[n])), "docket")
-        present = set(numbers)
-        for report in reports:
-            for cited in report.reading.cites:
-                if {report.number, cited} <= present and _continues(
-                    marks[report.number], marks[cited]
-                ):
-                    groups.join(report.number, cited, "citation")
-        keyed = ((n, key) for n in numbers for key in _defendant_keys(marks[n]))
-        groups.join_by_key(keyed, "defendants")
-        if not leaving:
-            break
+    staying = [report for report in reports if report.number not in leaving]
+    _join(groups, staying, marks)
+    if leaving:
+        _join(groups, staying + [report for report in reports if report.number in leaving], marks)
     return groups
+
+
+def _join(groups: Groups[str], reports: Sequence[Report], marks: dict[str, Marks]) -> None:
+    present = {report.number: marks[report.number] for report in reports}
+    groups.join_by_key(((n, key) for n in present for key in _docket_keys(marks[n])), "docket")
+    for report in reports:
+        for cited in report.reading.cites:
+            if cited in present and _continues(marks[report.number], marks[cited]):
+                groups.join(report.number, cited, "citation")
+    groups.join_by_key(
+        ((n, key) for n in present for key in _defendant_keys(marks[n])), "defendants"
+    )
 
 
 def describe_case(reports: Sequence[Report], headline: str) -> Finding:
