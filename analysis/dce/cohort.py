@@ -13,7 +13,7 @@ from tippee.kb.store import Store
 # A year with less than this share of a well-listed year's announcements is listed only in part.
 _MIN_SHARE_LISTED = 1 / 3
 _MIN_SHARE_SEEN = 0.7
-# With this many prosecutions a year, a year without any is a gap in the list.
+# With this many prosecutions a year, a long stretch without any is a gap in the list.
 _NEVER_EMPTY_BY_CHANCE = 20
 # No real list of announcements is prosecuted this often: such a list was chosen by its outcome.
 _MAX_PROSECUTED = 0.5
@@ -143,6 +143,11 @@ def _keep_covered_years(cohort: Cohort, matches: Matches, record: Record) -> Non
         if len(imported) >= _NEVER_EMPTY_BY_CHANCE * len(span):
             silent = years - set(imported.str[:4].astype(int))
             cohort.leave_out_years(silent, "which the imported prosecutions skip")
+            first, last = imported.min()[:7], imported.max()[:7]
+            cohort.leave_out(
+                ~cohort.rows["date"].str[:7].between(first, last),
+                f"before or after the imported prosecutions, which run from {first} to {last}",
+            )
         return
     cohort.leave_out_years(
         (year for year in years if record.share_seen(year) < _MIN_SHARE_SEEN),

@@ -1,6 +1,7 @@
 """Checks of whether the data can tell crime from detection, with the reasons in plain words."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # A chi-squared of 10.8 on one variable: the usual bar for a strong instrument.
 _SIGNIFICANT = 0.001
+_SUSPECT = 0.02
 _PROSECUTIONS_A_COEFFICIENT = 5
 _MIN_CLUSTERS = 5
 # A term that the other equation's terms explain this well is not an equation's own.
@@ -107,18 +109,31 @@ def _exclusions(results: "DCEResults") -> Iterator[Problem]:
                 f" effect (p = {p:.2g}, where below {_SIGNIFICANT} is needed), so they cannot"
                 " separate crime from detection.",
             )
-    if all(own) and (p := _validity(sample, peak, results.uncertainty, own)) < _SIGNIFICANT:
-        each = {
-            f"{equations[side].terms[row]} in the {equations[1 - side].name} equation": _validity(
-                sample, peak, results.uncertainty, ([], [row]) if side else ([row], [])
-            )
-            for side in (0, 1)
-            for row in own[side]
-        }
+    if all(own):
+        yield from _rejected_exclusions(results, own)
+
+
+def _rejected_exclusions(
+    results: "DCEResults", own: tuple[list[int], list[int]]
+) -> Iterator[Problem]:
+    """Test the restrictions together and then, since one false one can hide among many, singly."""
+    equations = results.model.equations
+    test = partial(_validity, results.model.sample, results.peak, results.uncertainty)
+    if (together := test(own)) > _SUSPECT:
+        return
+    singly = {
+        f"{equations[side].terms[row]} in the {equations[1 - side].name} equation": test(
+            ([], [row]) if side else ([row], [])
+        )
+        for side in (0, 1)
+        for row in own[side]
+    }
+    worst = min(singly, key=singly.__getitem__)
+    if (p := min(together, len(singly) * singly[worst])) < _SIGNIFICANT:
         yield Problem(
             "rejected_exclusion",
             f"The data reject the exclusion restrictions or the links (p = {p:.1g}): the fit is far"
-            f" better without them, most of all with {min(each, key=each.__getitem__)}.",
+            f" better without them, most of all with {worst}.",
         )
 
 

@@ -135,10 +135,11 @@ def test_years_too_early_too_recent_or_thinly_listed_are_left_out(store, add_rel
     assert "of 2003, 2013-2014, since" in " ".join(cohort.notes)
 
 
-def test_imported_prosecutions_cover_only_their_own_years(store):
+def test_imported_prosecutions_cover_only_their_own_period(store):
     news = list_news(store, range(2010, 2015), firms=100)
     store.upsert("prosecutions", news[100:140] + news[300:340])
-    assert set(cohort_of(store).rows["year"]) == {2011, 2013}
+    list_news(store, [2013], day="11-15")
+    assert set(cohort_of(store).rows["date"]) == {"2011-06-15", "2013-06-15"}
 
 
 def test_prosecuted_news_without_its_peers_is_left_out(store):
