@@ -229,6 +229,15 @@ def test_a_chart_marks_the_three_dates_and_is_sent_once(get):
     assert get(path, headers={"If-None-Match": chart.headers["etag"]}).status_code == 304
 
 
+def test_alerts_say_when_their_score_may_be_no_better_than_chance(get, visitor, own_copy):
+    with Store(own_copy, write=True) as store:
+        store.update("evaluations", {"auc_low": 0.45}, method="watch")
+    weak = visitor(own_copy)
+    for path in ("/book/-/alerts", "/book/alerts/ZNWK-2015-06-05"):
+        assert "better than chance" in weak(path).text
+        assert "better than chance" not in get(path).text
+
+
 def test_the_findings_show_their_ranges_and_charts(get):
     assert "20.0% 15.0% to 30.0%" in texts(parsed(get("/book/-/estimate")), ".figures dd")
     evaluation = parsed(get("/book/-/evaluation"))

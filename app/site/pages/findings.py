@@ -5,7 +5,7 @@ from typing import Any
 
 from tippee.analysis.detection import COMPARISONS, METHODS
 from tippee.app.site.bases import Missing, Snapshot
-from tippee.app.site.pages.lists import with_companies
+from tippee.app.site.pages.lists import FAIR_TEST, with_companies
 from tippee.kb.schema import TABLES
 from tippee.kb.schema.classifier import VARIANTS
 from tippee.kb.trees import load_tree
@@ -24,6 +24,7 @@ def alert(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
     following = f"BETWEEN :first_date AND date(:last_date, '+{_DAYS_TO_NEWS} days')"
     return {
         "alert": with_companies(snapshot, [found])[0],
+        "fair_test": snapshot.query(FAIR_TEST),
         "nearest": [
             match | next(iter(snapshot.query(event, [match.get("event_id")])), {})
             for match in json.loads(found["nearest"])

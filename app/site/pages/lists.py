@@ -7,6 +7,7 @@ from tippee.kb.names import ticker_key
 from tippee.kb.store import Row
 
 PAGE_ROWS = 30
+FAIR_TEST = "SELECT * FROM evaluations WHERE comparison = 'matched' AND method = 'watch'"
 _CASE_FILTERS = {
     "year": "year = :year",
     "kind": "id IN (SELECT case_id FROM events WHERE kind = :kind)",
@@ -36,7 +37,8 @@ def cases(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
 def alerts(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
     arguments = arguments | {"ticker": ticker_key(arguments.get("ticker", ""))}
     listed = _listed(snapshot, "alerts", arguments, _ALERT_FILTERS, _ALERT_ORDERS)
-    return listed | {"rows": with_companies(snapshot, listed["rows"])}
+    rows = with_companies(snapshot, listed["rows"])
+    return listed | {"rows": rows, "fair_test": snapshot.query(FAIR_TEST)}
 
 
 def with_parties(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
