@@ -60,7 +60,11 @@ class Lexicon:
         if lower in MONTHS and word != lower:
             return "<month>"
         if word[0].isdigit():
-            return "<year>" if re.fullmatch(r"(19|20)\d\d", word) else "<number>"
+            return (
+                "<year>"
+                if len(word) == 4 and word[:2] in ("19", "20") and word.isdigit()
+                else "<number>"
+            )
         if lower in _TERMS or not word[0].isalpha():
             return lower
         if lower in self.given_names and word != lower:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tippee.nlp.document import Document, Sentence
 from tippee.nlp.lexicon import MONTHS, load_lexicon, word_set
@@ -56,12 +57,7 @@ class _RunFinder:
         # Padded, so that looking a few tokens ahead needs no check.
         self.words = words = [*document.words, *_PADDING]
         self.lowers = lowers = [*document.lowers, *_PADDING]
-        self.capital = capital = [
-            word[:1].isupper()
-            or ((not word.isalpha() or word != lower)
-            and _STARTS_SMALL.match(word) is not None)
-            for word, lower in zip(words, lowers, strict=True)
-        ]
+        self.capital = capital = list(map(_is_capitalised, words))
         in_prose = [
             i
             for sentence in document.sentences
@@ -268,6 +264,13 @@ class _RunFinder:
             and self.capital[i + 1]
             and self.lowers[i + 1] not in around
         )
+
+
+@lru_cache(maxsize=100_000)
+def _is_capitalised(word: str) -> bool:
+    return word[:1].isupper() or (
+        not (word.isalpha() and word.islower()) and bool(_STARTS_SMALL.match(word))
+    )
 
 
 def _is_initial(word: str) -> bool:

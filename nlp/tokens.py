@@ -1,9 +1,12 @@
-"""spaCy's English tokenizer, asked only about what it has not seen before."""
+"""spaCy's English tokenizer, asked only about what is new and not plain."""
 
+import re
 from functools import cache
 from itertools import chain
 from typing import Any
 
+# A word or a number in plain punctuation, which spaCy would split just so.
+_SIMPLE = re.compile(r"""([("$]*)([A-Za-z]+|\d[\d,.]*\d)([,;)"]*)""")
 _MAX_REMEMBERED = 200_000
 # The tokens of each run of characters between spaces.
 _remembered: dict[str, list[str]] = {}
@@ -15,11 +18,15 @@ def tokenize(text: str) -> list[str]:
     if len(_remembered) > _MAX_REMEMBERED:
         _remembered = {}
     chunks, known = text.split(), _remembered
-    unseen = set(chunks).difference(known)
-    known.update({chunk: [chunk] for chunk in unseen if chunk.isalpha()})
-    if punctuated := [chunk for chunk in unseen if not chunk.isalpha()]:
+    intricate = []
+    for chunk in set(chunks).difference(known):
+        if simple := _SIMPLE.fullmatch(chunk):
+            known[chunk] = [*simple[1], simple[2], *simple[3]]
+        else:
+            intricate.append(chunk)
+    if intricate:
         pieces: list[str] = []
-        for token in _tokenizer()(" ".join(punctuated) + " "):
+        for token in _tokenizer()(" ".join(intricate) + " "):
             pieces.append(token.text)
             if token.whitespace_:
                 known["".join(pieces)], pieces = pieces, []
@@ -28,8 +35,16 @@ def tokenize(text: str) -> list[str]:
 
 @cache
 def _tokenizer() -> Any:
-    from spacy.lang.en import English
+    """Built without a language's vocabulary, which works out a dozen attributes for each word."""
+    from spacy import util
+    from spacy.lang.en import EnglishDefaults as English
+    from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
+    from spacy.vocab import Vocab
 
-    tokenizer: Any = English().tokenizer
-    tokenizer.url_match = None
-    return tokenizer
+    return Tokenizer(
+        Vocab(),
+        {text: rule for text, rule in English.tokenizer_exceptions.items() if text.endswith(".")},
+        prefix_search=util.compile_prefix_regex(English.prefixes or ()).search,
+        suffix_search=util.compile_suffix_regex(English.suffixes or ()).search,
+        infix_finditer=util.compile_infix_regex(English.infixes or ()).finditer,
+    )

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tippee.nlp.names import Name
 from tippee.nlp.people.outline import END, Outline
@@ -21,8 +21,7 @@ _SUBORDINATORS = frozenset(["after", "when", "while", "because", "before", "alth
 _PRONOUNS = frozenset(["he", "she", "they"])
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(NamedTuple):
     """One party or a list of them ("Ann, her friend Carl, and Dee"), each at its unit."""
 
     names: tuple[Name, ...]

@@ -24,10 +24,10 @@ _CHARGED_AFTER = re.compile(
     r"|agreed to (?:settle|pay|the entry))"
     r"| , whom? the \S+ (?:\w+ )?charged"
 )
-_BETRAYAL = re.compile(
-    r"misappropriat|[Uu]nbeknownst|trust (?:and|or) confidence|in confidence|confided|confidences"
-    r"|overhear|eavesdrop|(?:keep|kept) (?:it|the \w+) confidential|without "
-    r"(?:his|her) \S* ?knowledge"
+_BETRAYALS = (
+    *("misappropriat", "nbeknownst", "trust and confidence", "trust or confidence", "overhear"),
+    *("in confidence", "confided", "confidences", "eavesdrop", "it confidential", "his knowledge"),
+    *("information confidential", "her knowledge"),
 )
 _WRONGS = word_set(
     "tip tips tipped tipping tippee tippees source kickback kickbacks bought purchased sold traded "
@@ -77,7 +77,7 @@ def find_charges(outline: Outline, likely_people: Collection[Name]) -> Charges:
     )
     captions = [outline.document.text[c.parties : c.end] for c in outline.captions if c.is_own]
     charged = dict(_charged(cast, people & set(likely_people))) | captioned
-    betrayed = _BETRAYAL.search(outline.document.text)
+    betrayed = any(words in outline.document.text for words in _BETRAYALS)
     return Charges(
         cast,
         people,
@@ -115,9 +115,11 @@ def is_person(name: Name) -> bool:
     lexicon = load_lexicon()
     if not parts.may_be_person or " ".join(parts.core) in lexicon.places:
         return False
+    if looks_personal(parts) or len(parts.core) < 2:
+        return len(parts.core) > 1
+    # A firm is shortened to its first word, a person to their last.
     by_first_word = any(parse_name(m.text).core == parts.core[:1] for m in name.mentions[:20])
-    unusual = len(parts.core) > 1 and lexicon.never_given.isdisjoint(parts.core)
-    return looks_personal(parts) or (unusual and not by_first_word)
+    return lexicon.never_given.isdisjoint(parts.core) and not by_first_word
 
 
 def _captioned(outline: Outline) -> Iterator[tuple[Name, int]]:

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Set
-from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
+from typing import NamedTuple
 
 from tippee.kb.reading import Span
 from tippee.nlp.document import Document
@@ -20,8 +21,7 @@ _MAX_NAMES = 1_000
 _SKIPPED = frozenset(['"', "-", "'", "mr.", "ms.", "mrs.", "dr.", "messrs."])
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """Where a name stands among the units."""
 
     unit: int
@@ -42,7 +42,7 @@ class Outline:
         self.bounds: list[tuple[int, int]] = []
         self._name_ends: dict[int, int] = {}
         self._read_units()
-        self.classes = [WORD_CLASS.get(word, "") for word in self.words]
+        self.classes = list(map(WORD_CLASS.get, self.words, repeat("")))
         self.classed = [(unit, found) for unit, found in enumerate(self.classes) if found]
         self._firsts = [first for first, _ in self.bounds]
 

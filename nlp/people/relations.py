@@ -13,14 +13,19 @@ from tippee.nlp.people.vocabulary import RELATIONS
 THRESHOLD = 0.4
 
 
-def find_relation(cast: Cast, pair: Pair, ties: Sequence[Tie]) -> Fact[str] | None:
-    options = relation_features(cast, pair, ties)
-    scores = load_chooser("relation").probabilities([row for row, _ in options.values()])
-    score, relation = max(zip(scores, options, strict=True))
-    unit = options[relation][1]
-    if score < THRESHOLD:
-        return None
-    return Fact(relation, cast.outline.span(*(pair.units if unit < 0 else (unit, unit))), score)
+def find_relations(
+    cast: Cast, pairs: Sequence[Pair], ties: Sequence[Tie]
+) -> list[Fact[str] | None]:
+    """The likeliest relation of each pair, where one is likely enough."""
+    described = [relation_features(cast, pair, ties) for pair in pairs]
+    rows = [row for options in described for row, _ in options.values()]
+    scores = iter(load_chooser("relation").probabilities(rows))
+    found: list[Fact[str] | None] = []
+    for pair, options in zip(pairs, described, strict=True):
+        score, relation, unit = max((next(scores), name, at) for name, (_, at) in options.items())
+        span = cast.outline.span(*(pair.units if unit < 0 else (unit, unit)))
+        found.append(Fact(relation, span, score) if score >= THRESHOLD else None)
+    return found
 
 
 def relation_features(cast: Cast, pair: Pair, ties: Sequence[Tie]) -> dict[str, tuple[Row, int]]:

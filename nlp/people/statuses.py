@@ -95,6 +95,7 @@ _EVERYONE = re.compile(
     r" (?:the|all|both|each|these) (?:of the )?(?:\w+ )?defendants?(?<!other defendants)"
     r"(?<!remaining defendants) | defendants (?:'s )?favor "
 )
+_ANOTHER_MATTER = re.compile(r" unrelated | in connection with that matter ")
 _OTHERS = re.compile(r" (?:defendants|others?|individuals|another|second) ")
 _PASSIVE = re.compile(r" (?:was|were|been|be|is|are) (?:\w+ )?$")
 _PRONOUN_OBJECT = re.compile(r" (?:(?:\w+ ){0,4}against )?(?:him|her|them) (?:to|from|with|\.|,)")
@@ -136,6 +137,8 @@ def _outcomes(
         if not cue or (
             cue.status in ("cleared", "dismissed") and _ONLY_IN_PART.search(left + right)
         ):
+            continue
+        if _ANOTHER_MATTER.search(left + right):
             continue
         groups = _concerned(cast, unit, left)
         for group in groups:

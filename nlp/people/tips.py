@@ -9,26 +9,23 @@ from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.insiders import Row, logit
 from tippee.nlp.people.pairs import Pair, candidate_pairs
-from tippee.nlp.people.relations import find_relation
+from tippee.nlp.people.relations import find_relations
 from tippee.nlp.people.ties import find_ties
 
 THRESHOLD = 0.4
 
 
 def find_tips(cast: Cast, insiders: Mapping[Name, float]) -> tuple[Tip, ...]:
+    if len(insiders) < 2:
+        return ()
     ties = find_ties(cast)
     pairs = candidate_pairs(cast, insiders, ties)
     alone = load_chooser("tip_alone").probabilities([pair.features for pair in pairs])
-    scores = load_chooser("tip").probabilities(features_among_others(pairs, alone))
+    chosen = choose(pairs, load_chooser("tip").probabilities(features_among_others(pairs, alone)))
+    relations = find_relations(cast, [pair for pair, _ in chosen], ties)
     return tuple(
-        Tip(
-            pair.tipper.text,
-            pair.tippee.text,
-            cast.outline.span(*pair.units),
-            score,
-            find_relation(cast, pair, ties),
-        )
-        for pair, score in choose(pairs, scores)
+        Tip(pair.tipper.text, pair.tippee.text, cast.outline.span(*pair.units), score, relation)
+        for (pair, score), relation in zip(chosen, relations, strict=True)
     )
 
 

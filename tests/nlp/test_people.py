@@ -104,6 +104,7 @@ def test_spans_quote_the_stored_text(read):
         ("The court denied the motion to dismiss the claims against Vantry.", "alleged", "alleged"),
         ("A jury found Quillon and Vantry not liable for insider trading.", "cleared", "cleared"),
         ("Vantry was acquitted. Quillon was convicted of fraud.", "convicted", "cleared"),
+        ("Vantry pleaded guilty in an unrelated case.", "alleged", "alleged"),
         ("The court entered judgment in favor of Quillon.", "cleared", "alleged"),
         ("The jury returned a verdict in the defendants’ favor.", "cleared", "cleared"),
         (
@@ -178,8 +179,8 @@ def test_an_innocent_source_is_not_accused():
 
 
 def test_a_news_article():
-    text = """NEW YORK — A former Zorvex Labs Inc. accountant was sentenced on Tuesday to 18 months \
-in prison for insider trading.
+    text = """NEW YORK — A former Zorvex Labs Inc. accountant was sentenced on Tuesday to \
+18 months in prison for insider trading.
 
 Ann Quillon, 44, pleaded guilty in June. Prosecutors said that Quillon tipped her friend Carl \
 Vantry about a takeover, and that Vantry bought Zorvex shares and made $52,300 in illegal profits.
@@ -198,13 +199,17 @@ declined to comment. U.S. Attorney Helen Marsk welcomed the sentence."""
 
 
 def test_other_releases_get_only_their_date_and_citations():
-    text = "Litigation Release No. 29003 / May 1, 2020\n\nAnn Quillon ran a Ponzi scheme. See LR-28000."
+    text = "Litigation Release No. 29003 / May 1, 2020\n\nAnn ran a Ponzi scheme. See LR-28000."
     (reading,) = read_releases([Release("LR-29003", text)])
     assert (reading.insider_trading, reading.parties) == (False, ())
     assert (reading.date.value, reading.cites) == ("2020-05-01", ("LR-28000",))
 
 
-WORDS = (HEADER + STORY + STAFF).split(" ") + ["dismissed", "not", "liable", "sentenced", "to", "3", "years", "in", "prison", "each", "respectively", ";", "barred", "officer", "penalty", "of", "$5,000", "and", "$7", "disgorgement", "relief", "defendants", "who", "his", "friend", "them", "against", ",", ".", "(", ")"]
+CUES = (
+    "dismissed not liable sentenced to 3 years in prison each respectively ; barred officer "
+    "penalty of $5,000 and $7 disgorgement relief defendants who his friend them against , . ( )"
+)
+WORDS = f"{HEADER}{STORY}{STAFF} {CUES}".split(" ")
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

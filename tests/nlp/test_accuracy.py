@@ -1,0 +1,128 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tippee.ingest.documents import read_documents
+from tippee.kb.reading import label_record
+from tippee.nlp.examples import LABELS, read_labels
+from tippee.nlp.measure import measure
+from tippee.nlp.model_files import SHIPPED_MODELS, model_version
+from tippee.nlp.read import read_releases
+
+STORY = (
+    "The SEC today charged Ann B. Quillon with insider trading in the stock of Zorvex, Inc. "
+    "The complaint alleges that Quillon learned material nonpublic information about a merger, "
+    "and that Quillon purchased Zorvex stock. Quillon consented to a final judgment."
+)
+DOCS = Path(__file__).resolve().parents[2] / "docs" / "extraction.md"
+
+
+def documented():
+    """Each field's F1 in the table of the docs."""
+    rows = re.findall(
+        r"^\| `(\w+)` \| [\d,]+ \| [\d.]+ \| [\d.]+ \| ([\d.]+) \|", DOCS.read_text("utf-8"), re.M
+    )
+    return {field: float(f1) for field, f1 in rows}
+
+
+@pytest.fixture(scope="module")
+def releases(shared):
+    return list(read_documents([shared / "data" / "releases"]))
+
+
+@pytest.fixture(scope="module")
+def table(releases):
+    return measure(releases)
+
+
+def test_no_field_falls_below_the_docs(table):
+    floors = documented()
+    assert floors.keys() == table.keys()
+    assert {
+        field: row["f1"] for field, row in table.items() if row["f1"] < floors[field] - 0.005
+    } == {}
+
+
+@pytest.mark.parametrize("field", ["insiders", "tips", "defendants", "status", "sanctions"])
+def test_confidences_are_calibrated(table, field):
+    assert table[field]["calibration_error"] < 0.08
+
+
+def test_the_labels_own_scorer_agrees(shared, releases, table, tmp_path):
+    labels = read_labels(LABELS / "dev.jsonl")
+    readings = read_releases(release for release in releases if release.number in labels)
+    found = tmp_path / "found.jsonl"
+    found.write_text("".join(json.dumps(label_record(reading)) + "\n" for reading in readings))
+    command = [sys.executable, shared / "tools" / "score", LABELS / "dev.jsonl", found, "--json"]
+    for field, row in json.loads(subprocess.check_output(command)).items():
+        assert table[field]["f1"] == pytest.approx(row["f1"], abs=0.005), field
+
+
+def test_details_for_measuring_are_apart_from_those_for_training():
+    for split in ("train", "dev"):
+        details = read_labels(LABELS / f"{split}_details.jsonl")
+        assert details.keys() <= read_labels(LABELS / f"{split}.jsonl").keys()
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def test_retrained_models_are_a_full_set_that_reads(tippee, releases, tmp_path, monkeypatch):
+    labelled = list(read_labels(LABELS / "train.jsonl"))[::6]
+    chosen = [
+        r
+        for i, r in enumerate(releases)
+        if r.number in labelled or (i % 40 == 0 and "insid" not in r.text)
+    ]
+    source = write_lines(
+        tmp_path / "releases.jsonl", ({"number": r.number, "text": r.text} for r in chosen)
+    )
+    shipped = model_version()
+    tippee("train", source, "--output", tmp_path / "models")
+    assert model_version() == shipped
+    assert {path.name for path in (tmp_path / "models").iterdir()} == {
+        p.name for p in SHIPPED_MODELS.iterdir()
+    }
+
+    monkeypatch.setenv("TIPPEE_MODELS", str(tmp_path / "models"))
+    assert model_version() != shipped
+    article = tmp_path / "article.txt"
+    article.write_text(STORY)
+    record = json.loads(
+        subprocess.check_output([sys.executable, "-m", "tippee.app", "extract", article])
+    )
+    assert record["insiders"] == ["Ann B. Quillon"]
+
+
+def test_accuracy_against_a_users_labels(tippee, tmp_path):
+    source = write_lines(tmp_path / "releases.jsonl", [{"number": "A-1", "text": STORY}])
+    labels = write_lines(
+        tmp_path / "labels.jsonl", [{"number": "A-1", "insiders": ["Ann Quillon", "Carl Vantry"]}]
+    )
+    row = json.loads(tippee("accuracy", source, "--labels", labels, "--json").stdout)["insiders"]
+    assert (row["labelled"], row["precision"], row["recall"]) == (2, 1, 0.5)
+    assert "0.667" in tippee("accuracy", source, "--labels", labels).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "labels", "message"),
+    [
+        ("accuracy", '{"number": "B-2"}', "None of these releases has a label"),
+        ("accuracy", '{"number": "A-1"}\nnot JSON', "line 2: not a label"),
+        ("accuracy", '{"number": "A-1", "tips": [{"from": "Ann"}]}', "line 1: not a label"),
+        ("train", '{"number": "A-1"}', "Only 1 of these releases"),
+    ],
+)
+def test_bad_labels_get_one_clear_line(tippee, tmp_path, command, labels, message):
+    source = write_lines(tmp_path / "releases.jsonl", [{"number": "A-1", "text": "Ann sold."}])
+    (tmp_path / "labels.jsonl").write_text(labels)
+    output = ["--output", tmp_path / "models"] * (command == "train")
+    result = tippee(command, source, "--labels", tmp_path / "labels.jsonl", *output, fails=True)
+    assert message in result.output
+    assert not (tmp_path / "models").exists()
