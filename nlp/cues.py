@@ -44,7 +44,8 @@ _STEMS = {
     "merger": r"merge\w*|acqui\w+|tender|takeovers?|buyout|bid|combination|target|suitor",
     "earnings": r"earnings|quarter\w*|revenues?|guidance|restate\w+|fiscal|forecasts?|accounting"
     r"|inflat\w+|overstat\w+|shortfall|income|expectations",
-    "regulatory": r"fda|drugs?|clinical|trials|phase|patients?|cancer|study|treatment|regulators?",
+    "regulatory": r"fda|drugs?|clinical|trials|phase|patients?|cancer|study|treatment|regulators?"
+    r"|regulatory|biotech\w*|biopharm\w+|therap\w+",
     "financing": r"offerings?|pipes?|placements?|financing|convertible|debentures?|dilut\w+",
     "other": r"contract|licens\w+|bankruptcy|resign\w+|venture|dividend|alliance|partnership"
     r"|repurchase|recall|split|product|terminat\w+|patent",
@@ -69,6 +70,9 @@ _PAIRS = {
     ("financial", "performance"): "earnings",
     ("financial", "statements"): "earnings",
     ("financial", "fraud"): "earnings",
+    ("sales", "figures"): "earnings",
+    ("operating", "results"): "earnings",
+    ("financial", "condition"): "earnings",
     ("be", "purchased"): "merger",
     ("be", "sold"): "merger",
     ("be", "bought"): "merger",

@@ -74,13 +74,13 @@ def find_dates(text: str) -> list[DateMention]:
         if not date.year and after.year and _RANGE_JOIN.fullmatch(text, date.end, after.start):
             wraps = (date.month or 0) > (after.month or 12)
             found[i] = replace(date, year=after.year - wraps)
-    years = {(date.month, date.day): date.year for date in found if date.year and date.day}
+    years = {(date.month, date.day): date.year for date in found if date.year}
     last = next((date for date in found if date.year), None)
     for i, date in enumerate(found):
         if date.year:
             last = date
         elif last:
-            year = years.get((date.month, date.day))
+            year = years.get((date.month, date.day)) if date.day else None
             found[i] = replace(date, year=year or nearest_year(date, last), year_stated=bool(year))
     return found
 

@@ -38,7 +38,8 @@ class Wording:
         self.sentences: list[int] = []
         # The first term of each sentence and the one after its last.
         self.bounds: list[tuple[int, int]] = []
-        plain, starts = _mask(document), document.starts
+        self.shapes = {name: _shape(name) for name in document.names}
+        plain, starts = _mask(document, self.shapes), document.starts
         for sentence in document.sentences:
             kept = [i for i in range(sentence.first, sentence.stop) if plain[i] not in _SKIPPED]
             first = len(self.terms) + _PADDING
@@ -51,21 +52,12 @@ class Wording:
         self.classes = [cue or term for cue, term in zip(self.cues, self.terms, strict=True)]
         self._cued = [i for i, cue in enumerate(self.cues) if cue]
         # The gist keeps only cues and the words that link them, so it reaches across asides.
-        self._gist: list[str] = []
-        self._gist_places: list[int] = []
-        previous = ""
-        for i, word in enumerate(self.classes):
-            if (self.cues[i] not in _QUALIFIERS or self.terms[i] in _LINKS) and (
-                word != previous or word == _EDGE
-            ):
-                self._gist.append(_inflected(word, self.terms[i]))
-                self._gist_places.append(i)
-                previous = word
+        self._gist, self._gist_places = _gist(self.terms, self.cues)
 
     @cached_property
     def people(self) -> dict[int, str]:
         """Who is named at each term that stands for a person."""
-        named = (name for name in self.document.names if name_shape(name) == "<person>")
+        named = (name for name, shape in self.shapes.items() if shape == "<person>")
         return {self.at(mention.start): name.text for name in named for mention in name.mentions}
 
     def at(self, offset: int) -> int:
@@ -147,12 +139,25 @@ def wording_of(document: Document) -> Wording:
     return Wording(document)
 
 
-def _inflected(cue: str, term: str) -> str:
-    """Who acquires and who is acquired shows only in the form of the word."""
-    return term if cue == "merger" else cue
+def _gist(terms: list[str], cues: list[str]) -> tuple[list[str], list[int]]:
+    words, places, previous = [], [], ""
+    for i, (term, cue) in enumerate(zip(terms, cues, strict=True)):
+        if cue not in _QUALIFIERS or term in _LINKS:
+            word = cue or term
+            if word != previous or word == _EDGE:
+                # Who acquires and who is acquired shows only in the form of the word.
+                words.append(term if cue == "merger" else word)
+                places.append(i)
+                previous = word
+    return words, places
 
 
-def name_shape(name: Name) -> str:
+def is_official(word: str) -> bool:
+    """Whether a name that ends in this word is that of a law, a court, an agency or a paper."""
+    return word in _OFFICIAL or cue_of(word) in ("court", "accused")
+
+
+def _shape(name: Name) -> str:
     """What a name looks like. One of ordinary words, such as Exchange Act, shows its last."""
     parts, lexicon = parse_name(name.text), load_lexicon()
     if parts.has_legal_form:
@@ -163,12 +168,12 @@ def name_shape(name: Name) -> str:
         return "<person>"
     if all(word in lexicon.ordinary for word in parts.core) and len(name.mentions) < 4:
         last = parts.core[-1]
-        if len(parts.core) == 1 or last in _OFFICIAL or cue_of(last) in ("court", "accused"):
+        if len(parts.core) == 1 or is_official(last):
             return last
     return "<name>"
 
 
-def _mask(document: Document) -> list[str]:
+def _mask(document: Document, shapes: dict[Name, str]) -> list[str]:
     """`Document.plain`, with each name, date and amount reduced to its first token."""
     plain = list(document.plain)
 
@@ -177,8 +182,8 @@ def _mask(document: Document) -> list[str]:
             plain[first:stop] = [term] + ["-"] * (stop - first - 1)
 
     text = document.text
-    for name in document.names:
-        shape, previous_end = name_shape(name), -99
+    for name, shape in shapes.items():
+        previous_end = -99
         for mention in name.mentions:
             if mention.start - previous_end < 9 and "(" in text[previous_end : mention.start]:
                 # A short name defined in brackets would hide the words that follow the long one.

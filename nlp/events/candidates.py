@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from tippee.kb.names import words
 from tippee.nlp.lexicon import load_lexicon
 from tippee.nlp.names import Mention, Name, parse_name
-from tippee.nlp.wording import Wording, name_shape
+from tippee.nlp.wording import Wording, is_official
 
 _MAX_NAMES = 600
 _MAX_MENTIONS = 25
@@ -48,10 +48,9 @@ def find_candidates(wording: Wording) -> list[Candidate]:
     owners = [c for c in everyone if c.name.has_legal_form or len(parse_name(c.name.text).core) > 2]
     owners.sort(key=lambda owner: (not owner.name.has_legal_form, -len(owner.mentions)))
     del owners[_MAX_OWNERS:]
-    text = wording.document.text
     candidates = []
     for candidate in everyone:
-        if candidate not in owners and (owner := _owner_of(text, candidate.name, owners)):
+        if candidate not in owners and (owner := _owner_of(wording, candidate.name, owners)):
             owner.mentions += candidate.mentions
         else:
             candidates.append(candidate)
@@ -63,9 +62,9 @@ def find_candidates(wording: Wording) -> list[Candidate]:
 
 def _may_be_company(wording: Wording, name: Name) -> bool:
     """A name that looks like a person's counts only where it has securities of its own."""
-    shape = name_shape(name)
+    shape = wording.shapes[name]
     if shape not in ("<person>", "<place>"):
-        return True
+        return not is_official(shape)
     return any(
         not mention.possessive
         and (
@@ -77,9 +76,9 @@ def _may_be_company(wording: Wording, name: Name) -> bool:
     )
 
 
-def _owner_of(text: str, name: Name, owners: list[Candidate]) -> Candidate | None:
+def _owner_of(wording: Wording, name: Name, owners: list[Candidate]) -> Candidate | None:
     """The firm that a name is short for, though no brackets say so in the usual way."""
-    if name.has_legal_form or name_shape(name) != "<name>":
+    if not owners or wording.shapes[name] != "<name>":
         return None
     short = Counter(mention.text for mention in name.mentions).most_common(1)[0][0]
     own = parse_name(short).core
@@ -87,7 +86,7 @@ def _owner_of(text: str, name: Name, owners: list[Candidate]) -> Candidate | Non
         if load_lexicon().plain(short) != "<name>":
             return None
         start = name.mentions[0].start
-        bracketed = text.endswith(("(", '("'), 0, start)
+        bracketed = wording.document.text.endswith(("(", '("'), 0, start)
         for owner in owners:
             follows = bracketed and any(
                 0 < start - m.end < 6 for m in owner.mentions[:_MAX_MENTIONS]

@@ -34,7 +34,14 @@ def is_fronted(wording: Wording, moment: Moment) -> bool:
 
 def describe_moments(wording: Wording, moments: list[Moment]) -> list[Row]:
     """Each moment by its wording alone."""
-    return [_describe(wording, moment) for moment in moments]
+    rows = [_describe(wording, moment) for moment in moments]
+    # Where the story is of buying, a sale only takes the profit.
+    terms = wording.terms
+    buying = "avoid" not in wording.cues and ("purchased" in terms or "bought" in terms)
+    for row in rows:
+        selling = any(row.get(f"{way}=sell") for way in ("fronted right", "trailing left"))
+        row["sells what was bought" if buying else "sells"] = selling
+    return rows
 
 
 def _describe(wording: Wording, moment: Moment) -> Row:

@@ -1,5 +1,6 @@
 """Which of a document's names are companies whose securities were traded."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from math import log
@@ -8,7 +9,7 @@ from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.option import regrouped
 from tippee.nlp.lexicon import load_lexicon, word_set
 from tippee.nlp.names import parse_name
-from tippee.nlp.wording import Row, Wording, name_shape
+from tippee.nlp.wording import Row, Wording
 
 THRESHOLD = 0.4
 _MAX_COMPANIES = 60
@@ -16,13 +17,14 @@ _NAMES = word_set("<firm> <name>")
 _LIST_JOINERS = word_set(", ; and")
 _ON_TOPIC = word_set("secret offence tip learn news")
 _DEAL_REACH = 7
+_POSSIBLE = 0.04
 
 
 def describe_mentions(wording: Wording, candidates: list[Candidate]) -> list[Row]:
     """A row for each place of each candidate, in order, from the words around it."""
     rows = []
     for candidate in candidates:
-        shape = name_shape(candidate.name)
+        shape = wording.shapes[candidate.name]
         shape = "shape=" + (shape if shape in _NAMES else "ordinary")
         for place in candidate.places:
             first, last = wording.run_around(place, _NAMES, _LIST_JOINERS)
@@ -43,18 +45,21 @@ def describe_mentions(wording: Wording, candidates: list[Candidate]) -> list[Row
 
 def describe_names(
     wording: Wording, candidates: list[Candidate], rows: list[Row], scores: list[float]
-) -> list[Row]:
-    """Each name by its form, by what its mentions scored, and against its rivals."""
+) -> dict[Candidate, Row]:
+    """Each name that stands a chance: by its form, its mentions' scores, and against its rivals."""
     own = regrouped(scores, [candidate.places for candidate in candidates])
     peaks, sums = list(map(max, own)), list(map(sum, own))
     top_peaks, top_sums = ([*sorted(found, reverse=True), 0] for found in (peaks, sums))
     peak_at = {p: peak for c, peak in zip(candidates, peaks, strict=True) for p in c.places}
     most_named = max(map(len, own), default=1)
     remaining = iter(rows)
-    described = []
+    described = {}
     for candidate, found, peak, total in zip(candidates, own, peaks, sums, strict=True):
+        mention_rows = list(islice(remaining, len(found)))
+        if peak < _POSSIBLE:
+            continue
         row = _form(wording, candidate)
-        for mention_row in islice(remaining, len(found)):
+        for mention_row in mention_rows:
             row |= mention_row
         rival_peak, rival_sum = top_peaks[peak == top_peaks[0]], top_sums[total == top_sums[0]]
         row |= {
@@ -70,11 +75,11 @@ def describe_names(
             "lead": peak - rival_peak,
             "share": total / (total + rival_sum + 0.01),
         }
-        described.append(row | _company_kept(wording, candidate, peak_at))
+        described[candidate] = row | _beside(wording, candidate, peak_at)
     return described
 
 
-def choose_companies(candidates: list[Candidate], chances: list[float]) -> list[Candidate]:
+def choose_companies(candidates: Iterable[Candidate], chances: list[float]) -> list[Candidate]:
     return [
         replace(candidate, confidence=chance)
         for candidate, chance in zip(candidates, chances, strict=True)
@@ -100,7 +105,7 @@ def _form(wording: Wording, candidate: Candidate) -> Row:
     }
 
 
-def _company_kept(wording: Wording, candidate: Candidate, peak_at: dict[int, float]) -> Row:
+def _beside(wording: Wording, candidate: Candidate, peak_at: dict[int, float]) -> Row:
     """How the names in a list with it scored, and those on the other side of a deal from it."""
     row: Row = {"listed with": 0, "list length": 0}
     for place in candidate.places:

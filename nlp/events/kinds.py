@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterable
 
 from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.option import Option
@@ -62,7 +63,7 @@ class Signs:
             options.append(Option(kind, *self._evidence(company, sign), row))
         return options
 
-    def _words_in(self, sentences: set[int]) -> list[str]:
+    def _words_in(self, sentences: Iterable[int]) -> list[str]:
         wording = self._wording
         words: list[str] = []
         for sentence in sorted(sentences):

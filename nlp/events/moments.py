@@ -25,6 +25,7 @@ _RELATIVE = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _BACKWARD = word_set("previous prior preceding before ahead leading earlier")
+_STORY = word_set("trade security learn tip secret announce news offence merger")
 _ANCHOR_REACH = 12
 
 
@@ -65,8 +66,8 @@ def _stated(wording: Wording) -> list[Moment]:
     for date in wording.document.dates[:_MAX_MOMENTS]:
         if story and not date.year_stated:
             date = replace(date, year=nearest_year(date, story))
-        if value := date.iso:
-            place = wording.at(date.start)
+        place = wording.at(date.start)
+        if (value := date.iso) and not _is_only_of_court(wording, place):
             moments.append(Moment(value, date.start, date.end, place, place))
             if date.month and date.year_stated and not _is_procedural(wording, moments[-1]):
                 story = date
@@ -75,6 +76,12 @@ def _stated(wording: Wording) -> list[Moment]:
 
 def _start(moment: Moment) -> int:
     return moment.start
+
+
+def _is_only_of_court(wording: Wording, place: int) -> bool:
+    before, after = wording.cues_around(place, place)
+    cues = {wording.cues[i] for i in before + after}
+    return "court" in cues and cues.isdisjoint(_STORY)
 
 
 def _is_procedural(wording: Wording, moment: Moment) -> bool:
@@ -87,10 +94,7 @@ def _is_procedural(wording: Wording, moment: Moment) -> bool:
 
 def _work_out(wording: Wording, match: re.Match[str], days: list[Moment]) -> Moment | None:
     pointer, direction = ((match[part] or "").lower() for part in ("pointer", "direction"))
-    first, last = (
-        wording.at(match.start()),
-        wording.at(match.end() - 1),
-    )
+    first, last = wording.at(match.start()), wording.at(match.end() - 1)
     is_step = bool(pointer) or direction in ("later", "earlier")
     # "The next day, May 4" and "the morning of May 4" state their own date.
     dated = (is_step or direction == "of") and "<day>" in wording.terms[last + 1 : last + 4]

@@ -39,8 +39,8 @@ def _find_companies(wording: Wording) -> list[Candidate]:
     candidates = find_candidates(wording)
     rows = describe_mentions(wording, candidates)
     scores = load_chooser("company_wording").probabilities(rows)
-    rows = describe_names(wording, candidates, rows, scores)
-    return choose_companies(candidates, load_chooser("company").probabilities(rows))
+    names = describe_names(wording, candidates, rows, scores)
+    return choose_companies(names, load_chooser("company").probabilities(list(names.values())))
 
 
 def list_options(

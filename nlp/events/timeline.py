@@ -47,10 +47,11 @@ class Timeline:
             role: {value: max(own[i] for i in found) for value, found in self._mentions.items()}
             for role, own in weighed.items()
         }
+        plausible = {v for own in strengths.values() for v in own if own[v] > _PLAUSIBLE}
         options: dict[str, list[Option]] = {role: [] for role in ROLES}
         for role, own in strengths.items():
             values = sorted(own, key=own.__getitem__, reverse=True)[:_MAX_OPTIONS]
-            values = [v for v in values if max(strengths[r][v] for r in ROLES) > _POSSIBLE]
+            values = [v for v in values if own[v] > _POSSIBLE or v in plausible]
             for value in values:
                 found = self._mentions[value]
                 best = max(found, key=weighed[role].__getitem__)
@@ -89,7 +90,7 @@ def _against_rivals(value: str, values: list[str], strength: dict[str, float]) -
     own = strength[value]
     row["lead"] = own - max(row["earlier"], row["later"], row["finer"])
     row["odds"] = log(own + 0.002)
-    row["share"] = own / sum(strength[other] for other in values)
+    row["share"] = own / (sum(strength[other] for other in values) + 0.002)
     return row
 
 

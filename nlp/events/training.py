@@ -27,8 +27,17 @@ from tippee.nlp.wording import Row, Wording
 
 _WORDING = Settings(regularisation=0.5, trees=0)
 _CHOICE = Settings(regularisation=0.1, trees=100, tree_features=60)
+# Trees pay only where options compete, as the earliest of several trades does.
+_LINEAR_CHOICE = Settings(regularisation=0.06, trees=0)
+_FIELD_SETTINGS = {
+    "kind": _LINEAR_CHOICE,
+    "announced": _LINEAR_CHOICE,
+    "first_trade": _CHOICE,
+    "learned": _CHOICE,
+}
 _SAME_AMOUNT = 0.02
-_LIKELY = 0.6
+# How likely a mention must look at first to count as an example without a label to show it.
+_LIKELY = {"announced": 0.6, "first_trade": 0.35, "learned": 0.35, "gain": 0.6}
 
 # What a label says of a mention: the labelled value that it has, "" if it may be of the same
 # kind all the same (a later trade, a part of the total), or None if it is not.
@@ -53,25 +62,26 @@ class Trainer:
 
     def companies(self) -> list[list[Candidate]]:
         found = [find_candidates(wording) for wording in self.wordings]
-        truths = [
-            [bool(_events_of(label, candidate)) for candidate in candidates]
-            for label, candidates in zip(self.labels, found, strict=True)
-        ]
         mentions = list(map(describe_mentions, self.wordings, found))
         at_mentions = (
-            [truth for candidate, truth in zip(*pair, strict=True) for _ in candidate.places]
-            for pair in zip(found, truths, strict=True)
+            [bool(_events_of(label, c)) for c in candidates for _ in c.places]
+            for label, candidates in zip(self.labels, found, strict=True)
         )
         scores = self._fit("company_wording", _WORDING, mentions, at_mentions)
-        rows = map(describe_names, self.wordings, found, mentions, scores)
-        return list(map(choose_companies, found, self._fit("company", _CHOICE, rows, truths)))
+        names = list(map(describe_names, self.wordings, found, mentions, scores))
+        truths = (
+            [bool(_events_of(label, candidate)) for candidate in described]
+            for label, described in zip(self.labels, names, strict=True)
+        )
+        chances = self._fit("company", _CHOICE, (list(own.values()) for own in names), truths)
+        return list(map(choose_companies, names, chances))
 
     def events(self, companies: list[list[Candidate]]) -> list[tuple[Event, ...]]:
         options = list(map(list_options, self.wordings, companies, self._timelines(companies)))
         chances = {
             field: self._fit(
                 field,
-                _CHOICE,
+                _FIELD_SETTINGS[field],
                 ([option.features for own in found for option in own[field]] for found in options),
                 map(partial(_are_labelled, field), self.labels, companies, options),
             )
@@ -127,7 +137,9 @@ class Trainer:
         """Labels give values, not places, so a first fit decides which mentions state them."""
         name = f"{field}_wording"
         scores = self._fit(name, _WORDING, rows, ([bool(c) for c in own] for own in claims))
-        return self._fit(name, _WORDING, rows, map(_settle, claims, scores))
+        return self._fit(
+            name, _WORDING, rows, map(partial(_settle, _LIKELY[field]), claims, scores)
+        )
 
     def _fit(
         self, name: str, settings: Settings, rows: Iterable[list[Row]], truths: Iterable[list[bool]]
@@ -163,14 +175,14 @@ def _same(usd: float, gain: float) -> bool:
     return abs(usd - gain) <= _SAME_AMOUNT * gain
 
 
-def _settle(claims: list[Claim], scores: list[float]) -> list[bool]:
+def _settle(likely: float, claims: list[Claim], scores: list[float]) -> list[bool]:
     """Each labelled value is stated at its likeliest mention, and wherever else it seems to be."""
     best = {
         claim: score
         for score, claim in sorted(zip(scores, claims, strict=True), key=lambda p: p[0])
     }
     return [
-        claim is not None and (score > _LIKELY or (bool(claim) and score == best[claim]))
+        claim is not None and (score > likely or (bool(claim) and score == best[claim]))
         for claim, score in zip(claims, scores, strict=True)
     ]
 

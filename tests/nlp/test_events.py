@@ -1,0 +1,253 @@
+"""Invented releases, each read as a live page gives it and as the old crawl damaged it."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tippee.kb.records import MAX_DOCUMENT_CHARACTERS, Release
+from tippee.nlp.document import Document
+from tippee.nlp.events import find_events
+from tippee.nlp.events.candidates import find_candidates
+from tippee.nlp.events.moments import find_moments
+from tippee.nlp.events.tickers import find_ticker
+from tippee.nlp.gain import find_gain
+from tippee.nlp.wording import Wording
+
+OPENING = (
+    "On March 4, 2024, the Securities and Exchange Commission filed insider trading charges "
+    "against Ann B. Quillon and Carl Vantry. "
+)
+TAKEOVER = (
+    "The SEC’s complaint alleges that on May 3, 2021, Quillon, an accountant at Brennick Holt LLP, "
+    "learned that Halvane Corp. (“Halvane”) would acquire Zorvex Labs, Inc. (“Zorvex”) "
+    "(Nasdaq: ZRVX). The next day, Quillon purchased 4,000 shares of Zorvex stock. On May 17, "
+    "Halvane publicly announced its acquisition of Zorvex, and Zorvex’s stock price rose 40%. "
+    "Quillon realized illicit profits of $52,300."
+)
+
+
+def parse(text):
+    return Document(Release("LR-29001", text))
+
+
+@pytest.fixture(params=["live", "damaged"])
+def document(request):
+    def build(story):
+        text = OPENING + story
+        return parse(text if request.param == "live" else re.sub("[’“”]", "", text))
+
+    return build
+
+
+def summary(event):
+    facts = (event.company, event.kind, event.learned, event.first_trade, event.announced)
+    return tuple(fact and fact.value for fact in facts)
+
+
+@pytest.mark.parametrize(
+    ("story", "expected"),
+    [
+        (TAKEOVER, [("Zorvex Labs, Inc.", "merger", "2021-05-03", "2021-05-04", "2021-05-17")]),
+        (
+            "According to the complaint, in January 2020 Quillon learned that the quarterly "
+            "earnings of Tessmark Corporation (“Tessmark”) would fall short of guidance. Quillon "
+            "sold her Tessmark shares on February 10, 2020, two days before Tessmark announced "
+            "its earnings, and avoided losses of $18,000.",
+            [("Tessmark Corporation", "earnings", "2020-01", "2020-02-10", "2020-02-12")],
+        ),
+        (
+            "The complaint alleges that Vantry bought Orlavia Therapeutics, Inc. stock the day "
+            "before the June 8, 2022 announcement that the FDA had approved Orlavia’s cancer drug.",
+            [("Orlavia Therapeutics, Inc.", "regulatory", None, "2022-06-07", "2022-06-08")],
+        ),
+        (
+            "Vantry purchased stock of Zorvex Labs, Inc. in advance of the April 6, 2021 "
+            "announcement that Zorvex would be acquired. Vantry also purchased stock of Tessmark "
+            "Corporation in advance of Tessmark’s August 3, 2021 quarterly earnings announcement.",
+            [
+                ("Zorvex Labs, Inc.", "merger", None, None, "2021-04-06"),
+                ("Tessmark Corporation", "earnings", None, None, "2021-08-03"),
+            ],
+        ),
+        (
+            "The complaint alleges that Vantry traded in the securities of Tessmark Corporation "
+            "in advance of Tessmark’s February 4, 2021 earnings announcement. Vantry traded again "
+            "in advance of Tessmark’s August 3, 2021 earnings announcement.",
+            [
+                ("Tessmark Corporation", "earnings", None, None, "2021-02-04"),
+                ("Tessmark Corporation", "earnings", None, None, "2021-08-03"),
+            ],
+        ),
+        (
+            "Vantry traded ahead of three mergers in the securities of (1) Zorvex Labs, Inc.; "
+            "(2) Tessmark Corporation; and (3) Orlavia Ltd.",
+            [
+                (name, "merger", None, None, None)
+                for name in ("Zorvex Labs, Inc.", "Tessmark Corporation", "Orlavia Ltd.")
+            ],
+        ),
+        ("Quillon, a lawyer at Brennick Holt LLP, tipped Vantry about several of its clients.", []),
+    ],
+)
+def test_events(document, story, expected):
+    assert [summary(event) for event in find_events(document(story))] == expected
+
+
+def test_every_fact_shows_its_words(document):
+    parsed = document(TAKEOVER)
+    (event,) = find_events(parsed)
+    shown = {
+        "Zorvex Labs, Inc.": event.company,
+        "ZRVX": event.ticker,
+        "acquire": event.kind,
+        "May 3, 2021": event.learned,
+        "next day": event.first_trade,
+        "May 17": event.announced,
+        "$52,300": find_gain(parsed),
+    }
+    for words, fact in shown.items():
+        assert parsed.release.text[fact.span.start : fact.span.end] == words
+        assert 0.5 < fact.confidence < 1
+    assert event.spellings[:2] == ("Zorvex Labs, Inc.", "Zorvex")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("The following day, he sold.", "2021-05-08"),
+        ("The next trading day, he sold.", "2021-05-10"),
+        ("Three days later, he sold.", "2021-05-10"),
+        ("Two weeks earlier, he had bought.", "2021-04-23"),
+        ("Later that same day, he sold.", "2021-05-07"),
+        ("He had bought two days before the announcement.", "2021-05-05"),
+        ("He had bought in the days before the announcement.", "2021-05"),
+        ("He sold four days before the June 9, 2021 vote.", "2021-06-05"),
+        ("He sold on June 9, 2021, the day before the vote.", "2021-06-10"),
+        ("The next day, May 8, he sold.", None),
+        ("It was a long day.", None),
+    ],
+)
+def test_relative_dates(phrase, expected):
+    moments = find_moments(Wording(parse(f"Zorvex announced the deal on May 7, 2021. {phrase}")))
+    assert [m.value for m in moments if m.form != "stated"] == ([expected] if expected else [])
+
+
+def test_a_missing_year_comes_from_the_story_and_not_from_the_court():
+    text = "He learned on May 3, 2021. The complaint was filed on June 1, 2024. He bought on May 5."
+    assert find_moments(Wording(parse(text)))[-1].value == "2021-05-05"
+
+
+@pytest.mark.parametrize(
+    ("text", "spellings"),
+    [
+        (
+            "He bought Zorvex Medical Labs, Inc. stock before ZML rose.",
+            ("Zorvex Medical Labs, Inc.", "ZML"),
+        ),
+        ("He bought Zorvex Holding Corp. (XZV) stock.", ("Zorvex Holding Corp.", "XZV")),
+        (
+            "He bought Global Zorvex Mining Corp. stock before Zorvex rose.",
+            ("Global Zorvex Mining Corp.", "Zorvex"),
+        ),
+        (
+            "He bought Zorvex and Tessmark Company (“Zorvex”) stock.",
+            ("Zorvex and Tessmark Company", "Zorvex"),
+        ),
+        ("He bought Zorvex 7 Labs, Inc. stock.", ("Zorvex 7 Labs, Inc.",)),
+        ("He bought z3 Labs, Inc. stock.", ("z3 Labs, Inc.",)),
+        ("He bought Zorvex’s, Inc. stock.", ("Zorvex's, Inc.",)),
+    ],
+)
+def test_spellings_of_one_company(text, spellings):
+    assert [c.spellings for c in find_candidates(Wording(parse(text)))] == [spellings]
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        (" (NYSE: ZRV) rose.", "ZRV"),
+        (" (“Zorvex”) (OTCBB:ZRVX) rose.", "ZRVX"),
+        (" (“Zorvex”; Nasdaq: ZRV.B) rose.", "ZRV.B"),
+        (" (ticker symbol: ZRV) rose.", "ZRV"),
+        (", which trades on the New York Stock Exchange under the symbol “ZRV”, rose.", "ZRV"),
+        (" was bought by Halvane Corp. (NYSE: HLV).", None),
+        (" was bought by Halvane, whose symbol is HLV.", None),
+    ],
+)
+def test_tickers(rest, expected):
+    parsed = parse("Shares of Zorvex Labs, Inc." + rest)
+    company = next(c for c in find_candidates(Wording(parsed)) if "Zorvex" in c.name.text)
+    ticker = find_ticker(parsed, company)
+    assert (ticker and ticker.value) == expected
+
+
+@pytest.mark.parametrize(
+    ("story", "expected"),
+    [
+        ("Quillon bought $200,000 of stock at $14.50 a share and made profits of $31,400.", 31_400),
+        ("By selling early, Quillon avoided losses of more than $1.2 million.", 1_200_000),
+        (
+            "Quillon realized illegal profits of $31,400. Vantry realized illegal profits of $12,250.",
+            43_650,
+        ),
+        (
+            "The defendants made illicit profits totaling $43,650. Quillon made profits of $31,400 "
+            "and Vantry made profits of $12,250.",
+            43_650,
+        ),
+        (
+            "Quillon agreed to pay disgorgement of $31,400, representing her illegal profits, "
+            "prejudgment interest of $2,100 and a civil penalty of $62,800.",
+            31_400,
+        ),
+        ("Quillon was ordered to pay a civil penalty of $62,800.", None),
+        ("Quillon learned that her employer would be acquired for $2.1 billion.", None),
+    ],
+)
+def test_gain(document, story, expected):
+    gain = find_gain(document(story))
+    assert (gain and gain.value) == expected
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(
+    st.lists(st.sampled_from([*TAKEOVER.split(), "\n\n", "$0", "February 29"]), max_size=90).map(
+        " ".join
+    ),
+    st.booleans(),
+)
+def test_any_text_gives_spans_within_it_and_dates_in_order(text, as_title):
+    parsed = Document(Release("LR-29001", "" if as_title else text, text if as_title else ""))
+    facts = [find_gain(parsed)]
+    for event in find_events(parsed):
+        dates = [event.learned, event.first_trade]
+        facts += [event.company, event.ticker, event.kind, event.announced, *dates]
+        for date in filter(None, dates if event.announced else []):
+            assert date.value[: len(event.announced.value)] <= event.announced.value
+    for fact in filter(None, facts):
+        assert 0 <= fact.span.start < fact.span.end <= len(text)
+        assert 0 < fact.confidence < 1
+
+
+@pytest.mark.parametrize(
+    "repeated",
+    [
+        "Zorv{word} Inc. stock, ",
+        "bought on May {day}, 2021, the day before Zorv{word} Inc. announced a merger ",
+        "profits of ${n},500 and ",
+    ],
+)
+def test_the_longest_document_is_read(repeated):
+    """Work that grew with the square of the length would not finish."""
+    letters = str.maketrans("0123456789", "abcdefghij")
+    pieces = (
+        repeated.format(n=n, day=n % 28 + 1, word=str(n).translate(letters))
+        for n in range(1, MAX_DOCUMENT_CHARACTERS // 15)
+    )
+    parsed = parse((OPENING + TAKEOVER + " " + "".join(pieces))[:MAX_DOCUMENT_CHARACTERS])
+    companies = {event.company.value for event in find_events(parsed)}
+    assert "Zorvex Labs, Inc." in companies
+    gain = find_gain(parsed)
+    assert gain is None or gain.span.end <= MAX_DOCUMENT_CHARACTERS
