@@ -65,7 +65,7 @@ def prepare_detector(
         (ticker, item)
         for ticker in sorted(items)
         for item in items[ticker]
-        if extent[ticker]["first_date"] < item.date < extent[ticker]["last_date"]
+        if extent[ticker]["first_date"] < item.date <= extent[ticker]["last_date"]
     ]
     announcements = sum(item.role == "control" for _, item in covered)
     basis = {
