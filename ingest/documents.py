@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,10 @@ _ALIASES = {
 }
 _LITIGATION_NUMBER = re.compile(r"lr[-_ ]?(\d{4,6}[a-z]?)", re.I)
 _HEADER_NUMBER = re.compile(
-    r"^[ \t#*]{0,80}Litigation Release(?: No\.?| Number)?:? {0,3}(?:LR-)?(\d{4,6})\b", re.I | re.M
+    r"^[ \t#*]{0,80}Litigation Release(?: No\.?| Number)?:? {0,3}(?:LR-)?(\d{4,6})\b"
+    # A sentence that only begins with a number cites that release.
+    r"(?!,? (?-i:[a-z]))",
+    re.I | re.M,
 )
 _HEADER_CHARACTERS = 600
 
@@ -87,7 +91,7 @@ def _rows(path: Path, options: TableOptions, on_bad_row: OnBadRow) -> Mapping[An
 
     if format_of(path) not in TABLE_FORMATS:
         raise BadFile(path, "releases are read from .jsonl, .csv, .xlsx, .txt, .md and .html")
-    table = read_table(path, options, on_bad_row)
+    table = read_table(path, options, on_bad_row, [*chain(*_ALIASES.values())])
     columns = [table.text(*names, optional=field != "text") for field, names in _ALIASES.items()]
     return {
         line: dict(zip(_ALIASES, cells, strict=True))
@@ -114,7 +118,9 @@ def _json_lines(path: Path, on_bad_row: OnBadRow) -> Iterator[tuple[int, _Fields
             field: next((given[key] for key in map(column_key, names) if key in given), "")
             for field, names in _ALIASES.items()
         }
-        if isinstance(values["text"], str):
+        if set(map(column_key, record)).isdisjoint(_ALIASES["text"]):
+            on_bad_row(BadRow(path, line, "it has no text"))
+        elif isinstance(values["text"], str):
             yield line, {field: _as_text(value) for field, value in values.items()}
         else:
             on_bad_row(BadRow(path, line, "its text is not a string"))

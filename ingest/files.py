@@ -94,6 +94,8 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
     check_size(path, path.stat().st_size, limit)
     data = _unzip(path, limit) if path.suffix.lower() == ".gz" else path.read_bytes()
+    if not data:
+        return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in text:
         raise BadFile(path, "it is not text; save it as UTF-8")

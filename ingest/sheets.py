@@ -4,14 +4,22 @@ import csv
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
 import pandas as pd
 
-from tippee.ingest.files import BadFile, BadRow, OnBadRow, check_size, format_of, read_text
+from tippee.ingest.files import (
+    BadFile,
+    BadRow,
+    OnBadRow,
+    check_size,
+    column_key,
+    format_of,
+    read_text,
+)
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_FORMATS = (".csv", ".tsv", ".parquet", *WORKBOOKS)
@@ -30,14 +38,20 @@ class Block:
     delimiter: str = ""
 
 
-def read_blocks(path: Path, sheet: str | None, on_bad_row: OnBadRow) -> Iterator[Block]:
-    """At least one block, which is empty if the file has only a header."""
+def read_blocks(
+    path: Path, sheet: str | None, on_bad_row: OnBadRow, headings: Collection[str]
+) -> Iterator[Block]:
+    """At least one block, which is empty if the file has only a header.
+
+    The header is the row with most of `headings`, or else is told from titles by its width.
+    """
     if format_of(path) == ".parquet":
         return map(Block, _parquet_cells(path))
+    keys = set(map(column_key, headings))
     delimiter, rows = (
-        ("", _workbook_rows(path, sheet)) if format_of(path) in WORKBOOKS else _csv_rows(path)
+        ("", _workbook_rows(path, sheet)) if format_of(path) in WORKBOOKS else _csv_rows(path, keys)
     )
-    return (Block(cells, delimiter) for cells in _below_header(path, rows, on_bad_row))
+    return (Block(cells, delimiter) for cells in _below_header(path, rows, keys, on_bad_row))
 
 
 def _parquet_cells(path: Path) -> Iterator[pd.DataFrame]:
@@ -64,6 +78,8 @@ def _workbook_rows(path: Path, sheet: str | None) -> _Rows:
             check_size(path, sum(member.file_size for member in archive.infolist()))
     try:
         with CalamineWorkbook.from_path(path) as book:
+            if sheet and sheet not in book.sheet_names:
+                raise BadFile(path, f"its sheets are {', '.join(book.sheet_names)}, not {sheet}")
             names = [sheet] if sheet else book.sheet_names
             sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
             filled = [found for found in sheets if found.height]
@@ -74,13 +90,19 @@ def _workbook_rows(path: Path, sheet: str | None) -> _Rows:
         raise BadFile(path, f"it has several sheets ({titles}); choose one with --sheet")
     for found in filled:
         for line, row in enumerate(found.to_python(skip_empty_area=False), 1):
-            yield line, [str(c).removesuffix(".0") if isinstance(c, float) else str(c) for c in row]
+            yield line, [_written(c) if isinstance(c, float) else str(c) for c in row]
 
 
-def _csv_rows(path: Path) -> tuple[str, _Rows]:
+def _written(number: float) -> str:
+    # A fourth decimal keeps 1.234 from ever being read as thousands.
+    text = str(number).removesuffix(".0")
+    return f"{text}0" if text[-4:-3] == "." else text
+
+
+def _csv_rows(path: Path, keys: set[str]) -> tuple[str, _Rows]:
     text = read_text(path)
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(text[:1_000_000], candidate))
+    delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text[:1_000_000], candidate, keys))
 
     def rows() -> _Rows:
         reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -99,21 +121,33 @@ def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in re.finditer(r".*\n|.+", text))
 
 
-def _regularity(text: str, delimiter: str) -> tuple[int, int]:
-    """How many of the first rows split into equally many cells, and into how many."""
-    rows = islice(csv.reader(_lines(text), delimiter=delimiter), _HEAD_ROWS)
+def _fit(text: str, delimiter: str, keys: set[str]) -> tuple[int, tuple[int, int]]:
+    """How many headings it sets apart; then how many rows it splits alike, and into how many."""
+    rows = list(islice(csv.reader(_lines(text), delimiter=delimiter), _HEAD_ROWS))
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+    regularity = max(((count, width) for width, count in widths.items()), default=(0, 0))
+    return max(_heading_counts(rows, keys), default=0), regularity
 
 
-def _below_header(path: Path, rows: _Rows, on_bad_row: OnBadRow) -> Iterator[pd.DataFrame]:
+def _heading_counts(rows: list[list[str]], keys: set[str]) -> list[int]:
+    return [len(keys.intersection(map(column_key, row))) for row in rows]
+
+
+def _below_header(
+    path: Path, rows: _Rows, keys: set[str], on_bad_row: OnBadRow
+) -> Iterator[pd.DataFrame]:
     rows = (row for row in rows if "".join(row[1]).strip())
     head = list(islice(rows, _HEAD_ROWS))
     if not head:
         raise BadFile(path, "it is empty")
-    start = _header_position([cells for _, cells in head])
+    start = _header_position([cells for _, cells in head], keys)
     header = head[start][1]
     width = len(header)
+    # Excel may write thousands of empty columns after the last heading.
+    names = [name.strip() for name in header]
+    while not names[-1]:
+        names.pop()
+    used = len(names)
     rows = chain(head[start + 1 :], rows)
     while True:
         block = list(islice(rows, _BLOCK_ROWS))
@@ -122,15 +156,16 @@ def _below_header(path: Path, rows: _Rows, on_bad_row: OnBadRow) -> Iterator[pd.
             if len(cells) > width and "".join(cells[width:]).strip():
                 on_bad_row(BadRow(path, line, f"{len(cells)} cells under {width} headings"))
             elif cells != header:  # Files joined end to end repeat their header.
-                kept[line] = cells if len(cells) == width else (cells + [""] * width)[:width]
-        names = [name.strip() for name in header]
+                kept[line] = cells if len(cells) == used else (cells + [""] * used)[:used]
         yield pd.DataFrame([*kept.values()], index=[*kept], columns=names, dtype="str")
         if len(block) < _BLOCK_ROWS:
             return
 
 
-def _header_position(head: list[list[str]]) -> int:
-    """Titles and notes above a table fill fewer cells than its usual row."""
+def _header_position(head: list[list[str]], keys: set[str]) -> int:
+    if any(counts := _heading_counts(head, keys)):
+        return counts.index(max(counts))
+    # Titles and notes above a table fill fewer cells than its usual row.
     filled = [sum(bool(cell.strip()) for cell in row) for row in head]
     usual = max(Counter(filled).items(), key=lambda item: (item[0] > 1, item[1], item[0]))[0]
     # A first column of row numbers often has no heading.

@@ -1,6 +1,6 @@
 """The one reader of users' tables: columns by any of their names, as text, numbers or dates."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,6 +47,8 @@ class Table:
 
     def reject(self, bad: "pd.Series[bool]", problem: str, column: str | None = None) -> None:
         """Report the marked rows, each once, with their cell in `column`."""
+        if not bad.any():
+            return
         for line in self.cells.index[bad & self.accepted]:
             cell = f"{column} {str(self.cells.at[line, column])[:60]!r} " if column else ""
             self._on_bad_row(BadRow(self.path, line, cell + problem))
@@ -63,6 +65,8 @@ class Table:
             values, filled = column.astype(float), column.notna()
         else:
             cells = self.text(*aliases, optional=optional)
+            if self.options.decimal != "," and written_numbers.are_plain(cells):
+                return cells.astype("float64[pyarrow]").astype(float)
             tidied = written_numbers.tidy(cells)
             values = written_numbers.parse_numbers(tidied, self._decimal(tidied))
             filled = _filled(cells)
@@ -76,11 +80,7 @@ class Table:
             days, filled = column.dt.tz_localize(None).dt.floor("D"), column.notna()
         else:
             cells = self.text(*aliases, optional=optional)
-            codes, texts = pd.factorize(cells)
-            order = self._date_order(cells, texts.tolist())
-            parsed = [written_dates.parse_day(text, order) for text in texts.tolist()]
-            days = pd.Series(np.array(parsed, "datetime64[D]")[codes], index=cells.index)
-            filled = _filled(cells)
+            days, filled = self._days(cells), _filled(cells)
         years = written_dates.YEARS
         known = days.between(pd.Timestamp(years[0], 1, 1), pd.Timestamp(years[-1], 12, 31))
         self.reject(filled & ~known, "is not a date such as 2015-03-31", str(column.name))
@@ -114,6 +114,17 @@ class Table:
         found = ", ".join(self.columns)[:300]
         raise BadFile(self.path, f"it has no column {aliases[0]!r}; its columns are {found}")
 
+    def _days(self, cells: "pd.Series[str]") -> pd.Series:
+        codes, texts = pd.factorize(cells)
+        if texts.str.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}").all():
+            days = pd.to_datetime(texts, format="%Y-%m-%d", errors="coerce").to_numpy("M8[D]")
+        else:
+            # Parquet keeps 20150331 as a fraction if any cell of the column is empty.
+            written = texts.str.replace(r"^(\d{8})\.0$", r"\1", regex=True).tolist()
+            order = self._date_order(cells, written)
+            days = np.array([written_dates.parse_day(text, order) for text in written], "M8[D]")
+        return pd.Series(days[codes], index=cells.index)
+
     def _date_order(self, cells: "pd.Series[str]", texts: list[str]) -> str:
         if not self.options.date_order:
             try:
@@ -126,15 +137,15 @@ class Table:
     def _decimal(self, cells: "pd.Series[str]") -> str:
         if self.options.decimal:
             return self.options.decimal
-        # 1.234 is in doubt only in the semicolon files of places that write 1,5.
-        doubtful = cells.str.contains(r"\d[.,]\d" if self._delimiter == ";" else r"\d,\d")
-        if not doubtful.any():
+        if not cells.str.contains(r"\d[.,]\d").any():
             return "."
         if proven := written_numbers.proven_decimal(cells):
             return proven
         others = pd.Series(self.cells.head(_SAMPLE_ROWS).to_numpy().ravel(), dtype="str").dropna()
         if proven := written_numbers.proven_decimal(written_numbers.tidy(others.str.strip())):
             return proven
+        # Without any proof, 1.234 is in doubt only in the semicolon files of places that write 1,5.
+        doubtful = cells.str.contains(r"\d[.,]\d" if self._delimiter == ";" else r"\d,\d")
         doubtful &= written_numbers.fits(cells, ".")
         if not doubtful.any():
             return "."
@@ -152,18 +163,26 @@ def _filled(cells: "pd.Series[str]") -> "pd.Series[bool]":
 
 
 def read_table(
-    path: Path, options: TableOptions | None = None, on_bad_row: OnBadRow = stop_at
+    path: Path,
+    options: TableOptions | None = None,
+    on_bad_row: OnBadRow = stop_at,
+    headings: Collection[str] = (),
 ) -> Table:
-    """A whole CSV, Excel or Parquet file. By default the first bad row is an error."""
+    """A whole CSV, Excel or Parquet file. By default the first bad row is an error.
+
+    The `headings` that may be expected tell the header from any titles above it.
+    """
     options = options or TableOptions()
-    blocks = list(read_blocks(path, options.sheet, on_bad_row))
+    blocks = list(read_blocks(path, options.sheet, on_bad_row, headings))
     whole = Block(pd.concat([block.cells for block in blocks]), blocks[0].delimiter)
     return Table(path, whole, options, on_bad_row)
 
 
-def read_tables(path: Path, options: TableOptions, on_bad_row: OnBadRow) -> Iterator[Table]:
+def read_tables(
+    path: Path, options: TableOptions, on_bad_row: OnBadRow, headings: Collection[str] = ()
+) -> Iterator[Table]:
     """A long file in parts, each of which keeps what the earlier ones proved about dates."""
-    for block in read_blocks(path, options.sheet, on_bad_row):
+    for block in read_blocks(path, options.sheet, on_bad_row, headings):
         table = Table(path, block, options, on_bad_row)
         yield table
         options = table.options

@@ -31,6 +31,8 @@ def date_order(texts: Iterable[str]) -> str:
                 proof.setdefault("dmy" if first > 12 else "mdy", text)
     if len(proof) == 2:
         raise AmbiguousDate(proof["dmy"], f"has the day first and {proof['mdy']!r} the month")
+    if re.match(r"\d\d-\d\d-\d\d(?!\d)", proof.get("dmy", "")):
+        raise AmbiguousDate(proof["dmy"], "could have the year first, which needs four digits")
     if doubtful and not proof:
         raise AmbiguousDate(doubtful, "could have the day or the month first")
     return next(iter(proof), "")

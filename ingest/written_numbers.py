@@ -9,6 +9,14 @@ MISSING = ("", ".", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null",
 _OTHER = {".": ",", ",": "."}
 
 
+def are_plain(cells: "pd.Series[str]") -> bool:
+    """Whether all are written as programs write them, and none could be thousands, as 1.234 can."""
+    return bool(cells.str.fullmatch(r"-?[0-9]{1,20}(\.[0-9]+)?").all()) and bool(
+        cells.str.contains(r"\.(?:\d\d?|\d{4,})$").any()
+        or not cells.str.contains(".", regex=False).any()
+    )
+
+
 def tidy(cells: "pd.Series[str]") -> "pd.Series[str]":
     """Drop currency signs and spaces between thousands, and write every minus one way."""
     if not cells.str.contains(r"[^0-9.,eE+-]").any():

@@ -6,7 +6,7 @@ from dataclasses import asdict, astuple
 from importlib import import_module
 from pathlib import Path
 
-from tippee.ingest.files import BadFile, TableOptions, file_digest, files_in
+from tippee.ingest.files import BadFile, BadRow, TableOptions, file_digest, files_in
 from tippee.ingest.imports.job import Job
 from tippee.kb.progress import track
 from tippee.kb.runs import Summary, run_stage
@@ -49,10 +49,15 @@ def import_files(
 
 
 def _import_file(job: Job, kind: str, path: Path) -> None:
+    try:
+        digest = file_digest(path)
+    except OSError as error:
+        job.reject(BadRow(path, None, f"it cannot be read ({error.strerror})"))
+        return
     record = {
         "kind": kind,
         "name": "/".join(path.resolve().parts[-2:]),
-        "digest": f"{file_digest(path)} {astuple(job.options)}",
+        "digest": f"{digest} {astuple(job.options)}",
     }
     if not job.replace and job.store.value(
         "SELECT 1 FROM imported_files WHERE (kind, name, digest) = (:kind, :name, :digest)", record

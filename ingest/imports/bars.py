@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tippee.ingest.files import BadFile, BadRow, plain_name
-from tippee.ingest.imports.columns import TICKER, TICKER_SHAPE, required_dates, tickers
+from tippee.ingest.imports.columns import DATE, TICKER, TICKER_SHAPE, required_dates, tickers
 from tippee.ingest.imports.job import Job
 from tippee.ingest.tables import Table, read_tables
 from tippee.kb.bars import Bars, load_bars, store_bars
@@ -19,28 +19,38 @@ from tippee.kb.progress import track
 _CLOSE = ("close", "close/last", "last", "zamkniecie", "price")
 _CRSP_CLOSE = ("prc", "dlyprc")
 _VOLUME = ("volume", "vol", "dlyvol", "wolumen")
+_HEADINGS = (*TICKER, *DATE, *_CLOSE, *_CRSP_CLOSE, *_VOLUME)
+_NOT_A_TICKER = re.compile(
+    r"[_ ]|[A-Za-z]{7}|^([Bb]ars|[Dd]ata|[Pp]rices?|[Qq]uotes|[Ss]tocks?|table)$"
+)
 _CRSP_MISSING_VOLUME = -99
 _MAX_VOLUME = 1e15
 # Two exports of one series differ by rounding; a split or a dividend moves it further.
 _SAME = 1e-4
+# More disagreements than this are not slips, but another series.
+_SLIPS = 10
 _ROW = np.dtype([("date", "M8[D]"), ("close", "f8"), ("volume", "f8"), ("line", "i4")])
 
 
 def import_bars(job: Job, path: Path) -> None:
     parts: dict[str, list[NDArray[np.void]]] = defaultdict(list)
-    for table in read_tables(path, job.options, job.reject):
+    known_bad = job.counts["rejected"]
+    for table in read_tables(path, job.options, job.reject, _HEADINGS):
         symbols, rows = _read_rows(job, table)
         for ticker, positions in symbols.groupby(symbols).indices.items():
             parts[str(ticker)].append(rows[positions])
+    # Otherwise a stored bar would go for the sake of a row that could not be read.
+    replace = job.replace and job.counts["rejected"] == known_bad
     for ticker in track(sorted(parts), path.name):
-        rows = _one_row_a_day(job, path, np.concatenate(parts.pop(ticker)))
-        bars = Bars(ticker, rows["date"], rows["close"], rows["volume"])
-        _store(job, path, bars, rows["line"])
+        rows = _one_row_a_day(job, path, ticker, np.concatenate(parts.pop(ticker)))
+        if len(rows):
+            bars = Bars(ticker, rows["date"], rows["close"], rows["volume"])
+            _store(job, path, bars, rows["line"], replace and ticker not in job.seen)
 
 
 def _read_rows(job: Job, table: Table) -> tuple[pd.Series, NDArray[np.void]]:
     ticker = _yfinance_ticker(table)
-    if table.find(*TICKER):
+    if table.find(*TICKER) or table.find("permno"):
         symbols = tickers(table)
     else:
         symbols = pd.Series(ticker or _file_ticker(table.path), table.cells.index, dtype="category")
@@ -87,27 +97,33 @@ def _file_ticker(path: Path) -> str:
     # Stooq saves aapl_us_d.csv, and a browser's second download is AAPL (1).csv.
     name = re.sub(r"(_us)?_d$| \(\d+\)$", "", plain_name(path).stem)
     ticker = ticker_key(name)
-    if not TICKER_SHAPE.fullmatch(ticker) or re.search(r"[_ ]|[A-Za-z]{7}", name):
+    if not TICKER_SHAPE.fullmatch(ticker) or _NOT_A_TICKER.search(name):
         raise BadFile(path, "it has no ticker column, and its name is not a ticker as AAPL.csv is")
     return ticker
 
 
-def _one_row_a_day(job: Job, path: Path, rows: NDArray[np.void]) -> NDArray[np.void]:
+def _one_row_a_day(job: Job, path: Path, ticker: str, rows: NDArray[np.void]) -> NDArray[np.void]:
     rows = rows[np.argsort(rows["date"], kind="stable")]
     _, firsts, day = np.unique(rows["date"], return_index=True, return_inverse=True)
     if len(firsts) == len(rows):
         return rows
     first = rows[firsts][day]
     clash = _differ(rows["close"], first["close"]) | _differ(rows["volume"], first["volume"])
+    if clash.sum() > _SLIPS:
+        problem = (
+            f"{ticker} has several bars a day, so its {len(rows):,} rows were left out;"
+            " give daily bars, and each share class its own ticker (CRSP's TSYMBOL)"
+        )
+        job.reject(BadRow(path, rows["line"][clash][0], problem))
+        return rows[:0]
     for row, other in zip(rows[clash], first[clash], strict=True):
         problem = f"line {other['line']} gives another bar for {row['date']}"
         job.reject(BadRow(path, row["line"], problem))
     return rows[firsts]
 
 
-def _store(job: Job, path: Path, bars: Bars, lines: NDArray[np.int32]) -> None:
+def _store(job: Job, path: Path, bars: Bars, lines: NDArray[np.int32], replace: bool) -> None:
     source = job.store.value("SELECT source FROM series WHERE ticker = ?", [bars.ticker])
-    replace = job.replace and bars.ticker not in job.seen
     job.seen[bars.ticker] = (str(path), "")
     if source and not replace:
         stored = load_bars(job.store, bars.ticker, str(bars.dates[0]), str(bars.dates[-1]))
@@ -117,11 +133,12 @@ def _store(job: Job, path: Path, bars: Bars, lines: NDArray[np.int32]) -> None:
         clash = _differ(np.rint(bars.volume[new]), stored.volume[old])
         clash |= _differ(bars.close[new], stored.close[old]) & ~np.isnan(stored.close[old])
         # A few mended cells in the same file are a correction; more would splice two scales.
-        if clash.any() and (source != path.name or clash.mean() > 0.5):
+        if clash.any() and (source != path.name or clash.sum() > min(_SLIPS, len(clash) / 2)):
             first = new[clash][0]
             problem = (
                 f"{bars.ticker} on {bars.dates[first]} differs from the bars stored from {source},"
                 f" so its {len(bars):,} rows were left out; --replace swaps the stored series"
+                " for one from a file without bad rows"
             )
             job.reject(BadRow(path, lines[first], problem))
             return

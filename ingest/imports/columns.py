@@ -10,6 +10,8 @@ from tippee.kb.names import ticker_key
 TICKER = ("ticker", "symbol", "ticker symbol", "tic", "tsymbol")
 DATE = ("date", "dlycaldt", "trade date", "datetime", "timestamp", "day", "data")
 TICKER_SHAPE = re.compile(r"\^?[A-Z0-9][A-Z0-9_=&+$^~-]{0,19}(?<!-)")
+# As written, since NA and NAN are real tickers.
+_NO_TICKER = ("N/A", "n/a", "#N/A", "nan", "NaN", "NULL", "null", "None")
 
 
 def tickers(table: Table, *, optional: bool = False) -> pd.Series:
@@ -18,7 +20,9 @@ def tickers(table: Table, *, optional: bool = False) -> pd.Series:
     # CRSP's TSYMBOL tells share classes apart, where its TICKER does not.
     if table.find("tsymbol"):
         cells = table.text("tsymbol").replace("", None).fillna(cells)
-    found = cells.astype("category").map(ticker_key).astype("category")
+    found = (
+        cells.mask(cells.isin(_NO_TICKER), "").astype("category").map(ticker_key).astype("category")
+    )
     valid = [t for t in found.cat.categories if TICKER_SHAPE.fullmatch(t) or (optional and not t)]
     table.reject(~found.isin(valid), "is not a ticker", table.find(*TICKER))
     return found

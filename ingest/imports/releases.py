@@ -9,6 +9,8 @@ from tippee.kb.releases import merge_release
 
 
 def import_releases(job: Job, path: Path) -> None:
+    superseded = "SELECT count(*) FROM superseded_releases"
+    before = job.store.value(superseded)
     for line, release in read_file(path, job.options, job.reject):
         here = f"{path}, line {line}" if line else str(path)
         first, digest = job.seen.setdefault(release.number, (here, release.digest))
@@ -17,3 +19,5 @@ def import_releases(job: Job, path: Path) -> None:
             continue
         job.counts["rows"] += 1
         job.counts["changed"] += merge_release(job.store, release)
+    if replaced := job.store.value(superseded) - before:
+        job.counts["texts_superseded"] += replaced

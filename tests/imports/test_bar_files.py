@@ -30,6 +30,20 @@ EXPORTS = {
         "PERMNO,date,TICKER,PRC,VOL,CFACPR,CFACSHR\n1,03/02/2015,ACME,-21,1000,2,2\n"
         "1,03/03/2015,ACME,,-99,2,2\n1,03/13/2015,ACME,11.25,3000,1,1\n",
     ),
+    "titles as wide as the table": (
+        "ACME.csv",
+        "Acme, Inc., daily\nDate,today\nA,1\nB,2\n" + PLAIN,
+    ),
+    "Excel's first line": ("ACME.csv", "sep=;\n" + PLAIN.replace(",", ";")),
+    "empty columns": ("ACME.csv", PLAIN.replace("Volume", "Volume" + "," * 16_000)),
+    "European, with tabs": (
+        "ACME.csv",
+        "Date\tClose\tVolume\n02.03.2015\t10,5\t2.000\n13.03.2015\t11,25\t3.000\n",
+    ),
+    "European, with commas": (
+        "ACME.csv",
+        'Date,Close,Volume\n02.03.2015,"10,5",2.000\n13.03.2015,"11,25",3.000\n',
+    ),
     "newest first": (
         "ACME (1).csv",
         'Date,Close/Last,Volume\n03/13/2015,$11.25,"3,000"\n03/02/2015,$10.50,"2,000"\n',
@@ -62,9 +76,26 @@ def test_bad_rows_are_reported_each_time_and_good_ones_kept(write, run_import, s
     assert stored("SELECT * FROM bars") == BARS
 
 
-def test_a_file_that_names_no_ticker_is_refused(write, run_import):
-    [problem] = run_import("bars", write("my prices.csv", PLAIN), fails=True)["bad_rows"]
-    assert "no ticker column" in problem
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("my prices.csv", PLAIN, "no ticker column"),
+        ("prices.csv", PLAIN, "no ticker column"),
+        ("crsp.csv", "PERMNO,date,PRC,VOL\n1,20150302,1,1\n2,20150303,9,9\n", "no column 'ticker'"),
+        ("ACME.csv", PLAIN.replace("2015", "15"), "the year first"),
+        ("ACME.csv", PLAIN + "".join(f"2015-03-02 9:{m},1,1\n" for m in range(30, 50)), "several"),
+    ],
+)
+def test_what_is_not_one_daily_series_is_refused(write, run_import, name, content, problem):
+    summary = run_import("bars", write(name, content), fails=True)
+    assert problem in summary["bad_rows"][0]
+    assert summary["rows"] == 0
+
+
+def test_a_file_with_bad_rows_replaces_nothing(write, run_import, stored):
+    run_import("bars", write("ACME.csv", PLAIN))
+    run_import("bars", write("ACME.csv", PLAIN.replace("11.25", "x")), "--replace", fails=True)
+    assert stored("SELECT * FROM bars") == BARS
 
 
 def test_an_unchanged_file_is_skipped_and_a_longer_one_extends(write, run_import, stored):

@@ -40,11 +40,12 @@ def test_a_folder_of_documents(write, run_import, stored):
     [
         ('{"text": "cut', "not one whole JSON object"),
         ('{"number": "LR-1002"}', "no text"),
+        ('{"title": "Charges", "article": "Ann traded."}', "no text"),
         ('{"text": "a", "date": "soon"}', "not a date"),
         (json.dumps(RECORD | {"text": "Other."}), "LR-1001 differs"),
         (json.dumps({"text": "a" * (MAX_DOCUMENT_CHARACTERS + 1)}), "limit"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_release_is_reported_by_line(write, run_import, stored, line, problem):
     [row] = run_import("releases", write("a.jsonl", LINE + line), fails=True)["bad_rows"]
@@ -61,7 +62,7 @@ def test_a_file_of_another_kind_is_reported_and_the_rest_imported(write, run_imp
 
 def test_a_second_version_of_a_release_loses_nothing(write, run_import, stored):
     run_import("releases", write("a.jsonl", LINE))
-    run_import("releases", write("lr1001.txt", "Mended."))
+    assert run_import("releases", write("lr1001.txt", "Mended."))["texts_superseded"] == 1
     assert stored("SELECT date, title, text FROM releases") == [
         ("2015-03-02", "Charges", "Mended.")
     ]
@@ -91,3 +92,39 @@ def test_prosecutions_are_not_doubled(write, run_import, stored):
     for name in ("a.csv", "b.csv"):
         run_import("prosecutions", write(name, "ticker,date\nacme,2015-03-02\n"))
     assert stored("SELECT ticker, date FROM prosecutions") == [("ACME", "2015-03-02")]
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_punctuation_in_a_text_is_not_taken_for_the_delimiter(write, run_import, stored, delimiter):
+    text = "Ann; Bob; and Carl, all of Troy, traded.\n" * 5 + "End."
+    run_import("releases", write("a.csv", f'number{delimiter}text\nLR-1001{delimiter}"{text}"\n'))
+    assert stored("SELECT text FROM releases") == [(text,)]
+
+
+def test_a_note_that_cites_a_release_does_not_take_its_place(write, run_import, stored):
+    run_import("releases", write("note.txt", "Litigation Release No. 1001 names Ann."))
+    assert stored("SELECT number FROM releases") == [("note",)]
+
+
+def test_an_unreadable_file_does_not_stop_the_others(write, run_import, monkeypatch):
+    def digest(path):
+        if path.name == "a.txt":
+            raise PermissionError(13, "Permission denied")
+        return "digest"
+
+    monkeypatch.setattr("tippee.ingest.imports.file_digest", digest)
+    summary = run_import("releases", write("a.txt", "A."), write("b.txt", "B."), fails=True)
+    assert summary["rows"] == 1
+    assert "a.txt: it cannot be read" in summary["bad_rows"][0]
+
+
+def test_a_later_file_erases_no_further_column(write, run_import, stored):
+    run_import("announcements", write("a.csv", "ticker,date,x,y\nACME,2015-03-02,1,2\n"))
+    run_import("announcements", write("b.csv", "ticker,date,y,z\nACME,2015-03-02,,3\n"))
+    [(extra,)] = stored("SELECT extra FROM announcements")
+    assert json.loads(extra) == {"x": 1, "y": 2, "z": 3}
+
+
+def test_a_missing_ticker_is_not_a_ticker(write, run_import, stored):
+    run_import("companies", write("a.csv", "Firms,2015\nname,ticker\nAcme,N/A\nNash,NA\n"))
+    assert stored("SELECT ticker FROM company_tickers") == [("NA",)]

@@ -117,3 +117,13 @@ def test_any_amount_survives_being_written(amount, marks):
     cells = written_numbers.tidy(pd.Series([f"{amount:,}".translate(str.maketrans(",.", marks))]))
     decimal = written_numbers.proven_decimal(cells)
     assert written_numbers.parse_numbers(cells, decimal)[0] == float(amount)
+
+
+def test_a_number_in_a_workbook_is_never_thousands(tmp_path):
+    pd.DataFrame({"n": [1.234], "typed": ["1,5"]}).to_excel(tmp_path / "a.xlsx", index=False)
+    assert read_table(tmp_path / "a.xlsx").numbers("n").tolist() == [1.234]
+
+
+def test_whole_number_dates_survive_a_gap_in_parquet(tmp_path):
+    pd.DataFrame({"day": [20150302, None]}).to_parquet(tmp_path / "a.parquet")
+    assert read_table(tmp_path / "a.parquet").dates("day")[1] == pd.Timestamp("2015-03-02")
