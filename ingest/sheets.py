@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from tippee.ingest.files import (
@@ -102,7 +103,9 @@ def _written(number: float) -> str:
 def _csv_rows(path: Path, keys: set[str]) -> tuple[str, _Rows]:
     text = read_text(path)
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text[:1_000_000], candidate, keys))
+    start = text[:1_000_000]
+    candidates = [mark for mark in _DELIMITERS if mark in start or mark == ","]
+    delimiter = max(candidates, key=lambda candidate: _fit(start, candidate, keys))
 
     def rows() -> _Rows:
         reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -130,36 +133,43 @@ def _fit(text: str, delimiter: str, keys: set[str]) -> tuple[int, tuple[int, int
 
 
 def _heading_counts(rows: list[list[str]], keys: set[str]) -> list[int]:
-    return [len(keys.intersection(map(column_key, row))) for row in rows]
+    return [len(keys & {column_key(c) for c in row if not c[:1].isdigit()}) for row in rows]
 
 
 def _below_header(
     path: Path, rows: _Rows, keys: set[str], on_bad_row: OnBadRow
 ) -> Iterator[pd.DataFrame]:
-    rows = (row for row in rows if "".join(row[1]).strip())
-    head = list(islice(rows, _HEAD_ROWS))
+    head = list(islice((row for row in rows if "".join(row[1]).strip()), _HEAD_ROWS))
     if not head:
         raise BadFile(path, "it is empty")
     start = _header_position([cells for _, cells in head], keys)
     header = head[start][1]
-    width = len(header)
     # Excel may write thousands of empty columns after the last heading.
     names = [name.strip() for name in header]
     while not names[-1]:
         names.pop()
-    used = len(names)
-    rows = chain(head[start + 1 :], rows)
-    while True:
-        block = list(islice(rows, _BLOCK_ROWS))
-        kept = {}
-        for line, cells in block:
-            if len(cells) > width and "".join(cells[width:]).strip():
-                on_bad_row(BadRow(path, line, f"{len(cells)} cells under {width} headings"))
-            elif cells != header:  # Files joined end to end repeat their header.
-                kept[line] = cells if len(cells) == used else (cells + [""] * used)[:used]
-        yield pd.DataFrame([*kept.values()], index=[*kept], columns=names, dtype="str")
-        if len(block) < _BLOCK_ROWS:
-            return
+    width, used = len(header), len(names)
+    # One flat list, because keeping a list for each row has the garbage collector walk them all.
+    lines: list[int] = []
+    kept: list[str] = []
+    for line, cells in chain(head[start + 1 :], rows):
+        # Files joined end to end repeat their header.
+        if cells == header or not "".join(cells).strip():
+            continue
+        if len(cells) > width and "".join(cells[width:]).strip():
+            on_bad_row(BadRow(path, line, f"{len(cells)} cells under {width} headings"))
+            continue
+        if len(lines) == _BLOCK_ROWS:
+            yield _frame(names, lines, kept)
+            lines, kept = [], []
+        lines.append(line)
+        kept += cells if len(cells) == used else (cells + [""] * used)[:used]
+    yield _frame(names, lines, kept)
+
+
+def _frame(names: list[str], lines: list[int], cells: list[str]) -> pd.DataFrame:
+    columns = {n: pd.array(cells[n :: len(names)], dtype="str") for n in range(len(names))}
+    return pd.DataFrame(columns, np.array(lines, int)).set_axis(names, axis="columns")
 
 
 def _header_position(head: list[list[str]], keys: set[str]) -> int:

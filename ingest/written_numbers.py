@@ -10,11 +10,11 @@ _OTHER = {".": ",", ",": "."}
 
 
 def are_plain(cells: "pd.Series[str]") -> bool:
-    """Whether all are written as programs write them, and none could be thousands, as 1.234 can."""
-    return bool(cells.str.fullmatch(r"-?[0-9]{1,20}(\.[0-9]+)?").all()) and bool(
-        cells.str.contains(r"\.(?:\d\d?|\d{4,})$").any()
-        or not cells.str.contains(".", regex=False).any()
-    )
+    """Whether all are written as programs write them, and not as 1.234, which may be thousands."""
+    # A first cell such as 10.5 or 0.125 proves the decimal mark for the rest.
+    proven = len(cells) and re.fullmatch(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))", cells.iloc[0])
+    whole = r"-?[0-9]{1,20}"
+    return bool(cells.str.fullmatch(rf"{whole}(?:\.[0-9]+)?" if proven else whole).all())
 
 
 def tidy(cells: "pd.Series[str]") -> "pd.Series[str]":
