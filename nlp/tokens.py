@@ -38,7 +38,7 @@ def _tokenizer() -> Any:
     """Built without a language's vocabulary, which works out a dozen attributes for each word."""
     from spacy import util
     from spacy.lang.en import EnglishDefaults as English
-    from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
+    from spacy.tokenizer import Tokenizer
     from spacy.vocab import Vocab
 
     return Tokenizer(
