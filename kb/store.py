@@ -1,8 +1,9 @@
 """Open the SQLite file safely, and read and write its declared tables."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -19,9 +20,13 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Parameters = Sequence[Any] | Mapping[str, Any]
 
+_HOLDS_ANYTHING = "SELECT 1 FROM revisions WHERE revision AND name != 'runs'"
+
 
 class Store:
     """A connection to one knowledge base. Any number may read while one writes."""
+
+    _is_new = False
 
     def __init__(self, path: str | Path, *, write: bool = False, create: bool = False) -> None:
         self.path = Path(path)
@@ -30,6 +35,7 @@ class Store:
             writing = write or create
             if writing:
                 opened.enter_context(_only_writer(self.path))
+            self._is_new = not self.path.exists()
             self.connection = sqlite3.connect(
                 f"{self.path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}",
                 uri=True,
@@ -37,7 +43,14 @@ class Store:
                 isolation_level=None,
             )
             opened.callback(self.connection.close)
-            self._upgrade()
+            try:
+                self._upgrade()
+            except sqlite3.OperationalError as error:
+                if os.access(self.path.resolve().parent, os.W_OK):
+                    raise
+                raise NotAKnowledgeBase(
+                    f"SQLite must write beside {path}, even to read it: copy it to your own folder."
+                ) from error
             self.connection.execute("PRAGMA foreign_keys = ON")
             if writing:
                 self.connection.execute("PRAGMA journal_mode = WAL")
@@ -49,8 +62,12 @@ class Store:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
-        self.close()
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        with closing(self):
+            # A command that failed before it stored anything leaves no file.
+            if failure and self._is_new and not self.value(_HOLDS_ANYTHING):
+                self.connection.close()
+                self.path.unlink()
 
     def close(self) -> None:
         self._opened.close()
@@ -213,6 +230,9 @@ def _only_writer(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
+        # Safe while it is held: filelock does not accept a lock on a file that has been removed.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
         lock.release()
 
 

@@ -44,10 +44,10 @@ def import_(
 
     with Store(database, create=True) as store:
         summary = import_files(store, kind, paths, table_options, replace=replace)
-    counts = {name: count for name, count in summary.items() if name != "bad_rows"}
-    report(summary if as_json else counts, as_json)
-    if report_bad_rows(summary):
-        raise SystemExit(1)
+        counts = {name: count for name, count in summary.items() if name != "bad_rows"}
+        report(summary if as_json else counts, as_json)
+        if report_bad_rows(summary):
+            raise SystemExit(1)
 
 
 def report_bad_rows(summary: "Summary") -> bool:

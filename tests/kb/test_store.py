@@ -1,3 +1,4 @@
+import os
 import sqlite3
 
 import pytest
@@ -22,7 +23,7 @@ def sqlite_file(path, script):
 
 
 def snapshot(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir() if file.suffix != ".lock"}
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
 def test_the_file_has_what_is_declared(store):
@@ -126,3 +127,26 @@ def test_a_stage_runs_again_only_after_a_change_or_a_failure(store):
     with pytest.raises(ZeroDivisionError):
         ran({"n": 3}, lambda run_id: 1 / 0)
     assert ran({"n": 2})
+
+
+@pytest.mark.parametrize(("rows", "left"), [([], []), ([prosecution("A")], ["new.db"])])
+def test_a_failure_leaves_a_new_file_only_if_it_holds_something(tmp_path, rows, left):
+    def work(run_id):
+        new.upsert("prosecutions", rows)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), Store(tmp_path / "new.db", create=True) as new:
+        run_stage(new, "import", {}, work)
+    assert list(snapshot(tmp_path)) == left
+
+
+def test_a_read_only_folder_is_named_as_the_cause(tmp_path, monkeypatch):
+    def refuse(store):
+        raise sqlite3.OperationalError("attempt to write a readonly database")
+
+    Store(tmp_path / "cases.db", create=True).close()
+    # Permissions do not stop the superuser, as whom tests may run.
+    monkeypatch.setattr(Store, "_upgrade", refuse)
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with pytest.raises(NotAKnowledgeBase, match="copy it"):
+        Store(tmp_path / "cases.db")
