@@ -6,8 +6,17 @@ from tippee.kb.migrations import quoted
 from tippee.kb.schema import TABLES
 from tippee.kb.store import Store
 
-# Vendors' prices are licensed, and the rest speaks of those or of the owner's own folders.
-WITHHELD = ("bars", "series", "scanned_series", "imported_files", "revisions")
+# Vendors' prices are licensed, and the rest speaks of those or of the owner's own files.
+WITHHELD = (
+    "bars",
+    "series",
+    "scanned_series",
+    "imported_files",
+    "superseded_releases",
+    "revisions",
+)
+# Bad rows quote the owner's paths and cells, and no results are current for a file without bars.
+_REWRITTEN = {("runs", "summary"): "json_remove(summary, '$.bad_rows')", ("runs", "inputs"): "NULL"}
 
 
 def publish(source: Store, path: Path) -> None:
@@ -20,10 +29,9 @@ def publish(source: Store, path: Path) -> None:
         with copy.transaction():
             for table in TABLES.values():
                 if table.name not in WITHHELD:
-                    columns = quoted(table.column_names)
+                    columns = table.column_names
+                    values = ", ".join(_REWRITTEN.get((table.name, c), f'"{c}"') for c in columns)
                     copy.connection.execute(
-                        f'INSERT INTO main."{table.name}" ({columns})'
-                        f' SELECT {columns} FROM source."{table.name}"'
+                        f'INSERT INTO main."{table.name}" ({quoted(columns)})'
+                        f' SELECT {values} FROM source."{table.name}"'
                     )
-            # No stage's results are current for a file without bars.
-            copy.update("runs", {"inputs": None})
