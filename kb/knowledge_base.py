@@ -1,6 +1,7 @@
 """The knowledge base as scripts see it: find an entity, then walk."""
 
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -68,17 +69,19 @@ class KnowledgeBase(Store):
             "id IN (SELECT company_id FROM company_names WHERE name_key = ?)",
             [company_key(name)],
         )
-        # "FORD" is one firm's ticker and "Ford" is not meant as it.
-        preferred = by_ticker if name.isupper() else by_name
-        found = (
-            Company.select(self, "id = ? OR cik = ?", [name, name])
-            or [company for company in by_name if company.name == name]
-            or preferred
-            or [*by_name, *(self._search(Company, name) if name.istitle() else ())]
-            or by_ticker
-            or self._search(Company, name)
-        )
-        return _only("company", name, found)
+        if name.isupper() and by_ticker:
+            # "FORD" is a ticker, but a case may know a firm only by such letters.
+            found = [*by_ticker, *(c for c in by_name if c.name == name and c.cases)]
+        else:
+            found = (
+                [company for company in by_name if company.name == name]
+                or by_name
+                or (self._search(Company, name) if name.istitle() else [])
+                or by_ticker
+                or self._search(Company, name)
+            )
+        by_id = Company.select(self, "id = ? OR cik = ?", [name, name])
+        return _only("company", name, by_id or _distinct(found))
 
     def person(self, name: str) -> Person:
         """A person by id, any spelling of their name, or some words of it."""
@@ -93,7 +96,7 @@ class KnowledgeBase(Store):
         found = Case.select(
             self,
             "id IN (SELECT case_id FROM classifications WHERE release IN (?, ?))",
-            [name, name.upper()],
+            [name, re.sub(r"^(LR[- ]?)?(?=\d)", "LR-", name.upper())],
         )
         return _only("case", name, found or self._search(Case, name))
 
@@ -133,6 +136,13 @@ class KnowledgeBase(Store):
         query = " ".join(f'"{word}"' for word in text.replace('"', " ").split()) or '""'
         index = f"{kind.table}_fts"
         return kind.select(self, f"rowid IN (SELECT rowid FROM {index}(?))", [query])
+
+
+def _distinct(companies: Sequence[Company]) -> list[Company]:
+    """Without the copies that lists of securities make of a firm, one for each note or class."""
+    known = {company for company in companies if company.cik or company.cases}
+    names = {company_key(company.name) for company in known}
+    return [c for c in dict.fromkeys(companies) if c in known or company_key(c.name) not in names]
 
 
 def _only(kind: str, name: str, found: Sequence[E]) -> E:

@@ -33,6 +33,9 @@ def add_market(store):
         Listing("Acme Widgets, Inc.", "ACME", 1, former_names=(FormerName("Apex Tools Corp."),)),
         Listing("Zenith Foods Inc.", "APEX", 2),
         Listing("Zenith Freight Inc.", "ZF", 3),
+        Listing("Acme Widgets Inc", "ACMEW"),
+        Listing("4Z Corp", "FZ", 4),
+        Listing("ZF", "ZFX", 5),
     ]
     store_listings(store, listings)
 

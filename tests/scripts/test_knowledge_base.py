@@ -49,3 +49,13 @@ def test_the_network_runs_from_tipper_to_tippee(kb):
         ("ann", "carl", "friend"),
         ("carl", "dee", "family"),
     ]
+
+
+@pytest.mark.parametrize(("name", "cik"), [("4Z", 4), ("ZF", 3), ("Acme Widgets", 1)])
+def test_a_near_namesake_outside_the_cases_causes_no_doubt(kb, name, cik):
+    assert kb.company(name).cik == cik
+
+
+@pytest.mark.parametrize("number", ["LR-2", "lr2", "2"])
+def test_a_case_is_found_however_its_release_is_cited(kb, number):
+    assert kb.case(number).id == "LR-1"
