@@ -24,7 +24,11 @@ STATUSES = {
     "alleged": ("Alleged", "Accused. No release here reports an outcome."),
     "settled": ("Settled", "Settled, as a rule without admitting or denying the allegations."),
     "judgment": ("Judgment", "A court entered judgment against them."),
-    "convicted": ("Convicted", "Convicted, or pleaded guilty. An appeal may not be reported."),
+    "convicted": (
+        "Convicted",
+        "Reported convicted or to have pleaded guilty, perhaps of another offence."
+        " An appeal may not be reported.",
+    ),
     "dismissed": ("Dismissed", "The claims against them were dismissed."),
     "cleared": ("Cleared", "Acquitted, or found not liable."),
     "relief": ("Relief defendant", "Not accused of wrongdoing; said only to hold proceeds."),

@@ -265,3 +265,13 @@ def test_a_cases_example_corrections_can_be_imported(get, own_copy, tmp_path, ti
     with Store(own_copy) as store:
         stored = store.column("SELECT subject FROM corrections ORDER BY subject_table")
     assert stored == ["Zenwick Labs, Inc.", "Ann O'Marlow", "Ann O'Marlow"]
+
+
+def test_a_corrected_status_is_never_put_down_to_a_release(visitor, own_copy):
+    correction = {"id": "c", "action": "set", "subject_table": "parties", "release": "LR-1"}
+    correction |= {"subject": "O'Marlow", "field": "status", "value": "settled"}
+    with Store(own_copy, write=True) as store:
+        store.upsert("corrections", [correction | {"outcome": "applied", "case_id": "LR-1"}])
+    get = visitor(own_copy)
+    for path in ("/book/people/ann", "/book/cases/LR-1"):
+        assert "Settled corrected" in texts(parsed(get(path)), ".parties td")

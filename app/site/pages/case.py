@@ -8,7 +8,7 @@ from typing import Any
 
 from tippee.app.site import highlights, network
 from tippee.app.site.bases import Snapshot
-from tippee.app.site.pages.entities import alerts_before
+from tippee.app.site.pages.entities import alerts_before, with_corrections
 from tippee.app.site.pages.findings import VARIANT
 from tippee.app.site.wording import ACCUSED, is_accused, standing
 from tippee.kb.store import Row
@@ -42,7 +42,9 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
     releases = rows(f"{_RELEASES} WHERE case_id = ? ORDER BY date, number")
     mentions = Counter(span["subject_id"] for span in evidence)
     parties = sorted(
-        rows("SELECT * FROM party_details WHERE case_id = ? ORDER BY name"),
+        with_corrections(
+            snapshot, rows("SELECT * FROM party_details WHERE case_id = ? ORDER BY name")
+        ),
         key=lambda party: (not party["insider"], -mentions[party["party_id"]]),
     )
     events = rows(
@@ -61,6 +63,8 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         "SELECT statuses.release, statuses.status, party_details.status AS latest, name, capacity"
         " FROM party_details JOIN statuses USING (party_id) WHERE case_id = ? ORDER BY name"
     )
+    corrected = {party["name"] for party in parties if party["corrected"]}
+    reported = [status for status in statuses if status["name"] not in corrected]
     return {
         "case": found,
         "accused": [party for party in parties if is_accused(party)],
@@ -75,7 +79,7 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         "drawings": _drawings(tips),
         "sanctions": sanctions,
         "sanctioned": _by_party_and_kind(sanctions),
-        "timeline": _timeline(events, releases, statuses),
+        "timeline": _timeline(events, releases, reported),
         "releases": [_highlighted(snapshot, release, evidence) for release in releases],
         "sources": _sources(evidence, [found, *parties, *events, *sanctions]),
         "corrections": rows("SELECT * FROM corrections WHERE case_id = ? AND outcome = 'applied'"),

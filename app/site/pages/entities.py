@@ -6,6 +6,7 @@ from typing import Any
 from tippee.app.site.bases import Snapshot
 from tippee.app.site.pages.lists import with_companies, with_parties
 from tippee.app.site.wording import is_accused
+from tippee.kb.names import person_name
 from tippee.kb.store import Row
 
 _ALERTS_SHOWN = 10
@@ -20,7 +21,7 @@ _PARTS = (
 def person(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
     found = snapshot.one("SELECT * FROM people WHERE id = ?", arguments["key"])
     key = {"id": found["id"]}
-    parts = snapshot.query(_PARTS.format("person_id"), [found["id"]])
+    parts = with_corrections(snapshot, snapshot.query(_PARTS.format("person_id"), [found["id"]]))
     # News is listed only for someone who is accused of having had a part in it.
     events = [
         event
@@ -73,7 +74,7 @@ def company(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
             " (SELECT count(*) FROM announcements WHERE ticker = company_tickers.ticker) AS news"
             " FROM company_tickers LEFT JOIN series USING (ticker) WHERE company_id = ?"
         ),
-        "parts": rows(_PARTS.format("company_id")),
+        "parts": with_corrections(snapshot, rows(_PARTS.format("company_id"))),
         "cases": with_parties(
             snapshot, rows(f"SELECT * FROM cases WHERE id IN ({its_cases}) ORDER BY first_date")
         ),
@@ -82,6 +83,20 @@ def company(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         "alerts": rows(f"SELECT alerts.* {its_alerts} ORDER BY score DESC LIMIT {_ALERTS_SHOWN}"),
         "alert_count": rows(f"SELECT count(*) AS n {its_alerts}")[0]["n"],
     }
+
+
+def with_corrections(snapshot: Snapshot, parties: list[Row]) -> list[Row]:
+    """Mark each status that is a user's word, for which no release may be cited."""
+    corrected = snapshot.query(
+        "SELECT case_id, subject FROM corrections WHERE outcome = 'applied' AND field = 'status'"
+    )
+    for party in parties:
+        party["corrected"] = any(
+            person_name(row["subject"]).fits(person_name(party["name"]))
+            for row in corrected
+            if row["case_id"] == party["case_id"]
+        )
+    return parties
 
 
 def alerts_before(snapshot: Snapshot, events: list[Row]) -> list[Row]:
