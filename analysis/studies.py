@@ -82,7 +82,8 @@ def event_study(
     """Study events, or a DataFrame with `ticker` and `date` (or `announced`).
 
     Abnormal return is the simple return less that of a market model on the S&P 500. Abnormal
-    volume is log volume less its mean. Both are fitted before the window.
+    volume is log volume less its mean. Both are fitted before the window. An event whose day is
+    inferred is skipped, since that day may have been chosen for its large move.
     """
     if window[0] > window[1]:
         raise TippeeError(f"The window {window} ends before it starts.")
@@ -109,7 +110,8 @@ def event_study(
 
 def _dated_tickers(events: Iterable[Event] | pd.DataFrame) -> pd.DataFrame:
     if not isinstance(events, pd.DataFrame):
-        events = pd.DataFrame([event.row for event in events], columns=["ticker", "announced"])
+        columns = ["ticker", "announced", "announced_basis"]
+        events = pd.DataFrame([event.row for event in events], columns=columns)
     dated = next((name for name in ("date", "announced") if name in events), None)
     if not dated or "ticker" not in events:
         raise TippeeError("The events need the columns ticker and date.")
@@ -121,6 +123,8 @@ def _dated_tickers(events: Iterable[Event] | pd.DataFrame) -> pd.DataFrame:
         }
     )
     exact = pd.to_datetime(wanted["date"], format="%Y-%m-%d", errors="coerce").notna()
+    if "announced_basis" in events:
+        wanted.loc[events["announced_basis"] == "inferred", "reason"] = "inferred day"
     wanted.loc[wanted.duplicated(), "reason"] = "repeats another event"
     wanted.loc[~exact, "reason"] = "no day written as YYYY-MM-DD"
     wanted.loc[wanted["ticker"].isna(), "reason"] = "no ticker"

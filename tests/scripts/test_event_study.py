@@ -26,3 +26,9 @@ def test_each_skipped_event_has_its_reason(kb):
     study = event_study(kb, pd.DataFrame(rows, columns=["ticker", "date", "expected"]))
     assert study.skipped["reason"].tolist() == [row[2] for row in rows[1:]]
     assert study.by_event()["car"].tolist() == pytest.approx([0.3])
+
+
+def test_a_day_inferred_from_the_market_does_not_count_as_its_reaction(kb):
+    study = event_study(kb, kb.events.frame().assign(announced_basis="inferred"))
+    assert study.skipped["reason"].iloc[0] == "inferred day"
+    assert study.by_event().empty
