@@ -27,6 +27,12 @@ def assemble_events(
     name = Fact(fullest.text, document.span(fullest.start, fullest.end), company.confidence)
     bare = Event(name, company.spellings, find_ticker(document, company))
     announcements = sorted(facts["announced"], key=lambda fact: fact.value)
+    # News cannot be out before the first trade on it; the surer of the two dates stands.
+    trade = next(iter(facts["first_trade"]), None)
+    if trade and all(
+        news.confidence < trade.confidence and not _leads_to(trade, news) for news in announcements
+    ):
+        announcements = []
     events = [replace(bare, announced=fact) for fact in announcements] or [bare]
     events = _with_kinds(events, facts["kind"], bare)
     events = _with_dates(events, "first_trade", facts["first_trade"])
@@ -59,13 +65,17 @@ def _with_kinds(events: list[Event], kinds: list[Fact[str]], bare: Event) -> lis
     return events + [replace(bare, kind=kind) for kind in kinds if kind not in taken]
 
 
+def _leads_to(date: Fact[str], news: Fact[str]) -> bool:
+    return date.value <= news.value or overlap(date.value, news.value)
+
+
 def _with_dates(events: list[Event], role: str, dates: list[Fact[str]]) -> list[Event]:
     """Each date goes to the first announcement that does not come before it."""
     chosen: dict[int, Fact[str]] = {}
     for date in dates:
         for i, event in enumerate(events):
             news = event.announced
-            if news is None or date.value <= news.value or overlap(date.value, news.value):
+            if news is None or _leads_to(date, news):
                 chosen.setdefault(i, date)
                 break
     return [

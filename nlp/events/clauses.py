@@ -1,11 +1,13 @@
 """What the clause around a moment says happened then."""
 
+from itertools import takewhile
+
 from tippee.nlp.events.moments import Moment
 from tippee.nlp.lexicon import word_set
 from tippee.nlp.wording import Row, Wording
 
 DATES = word_set("<day> <month> <year>")
-_RANGE_JOINERS = word_set(", and through to until or early late mid on in at least")
+_RANGE_JOINERS = word_set(", ; and through to until or early late mid on in at least")
 _LEAD_IN = word_set(
     "on in or about around between during from by beginning starting early late mid at least as "
     "no later than of approximately morning afternoon evening <word> <name> summer fall spring"
@@ -13,6 +15,8 @@ _LEAD_IN = word_set(
 _CLAUSE_STARTS = word_set("| , that and ; : but then when alleges alleged")
 _DEEDS = word_set("trade learn tip announce news court price offence")
 _ASIDES = word_set("after before while")
+_AT_ONCE = word_set("immediately promptly minutes hour hours same quickly")
+_IN_TIME = word_set("days weeks next subsequently thereafter")
 _REACH = 60
 
 
@@ -60,12 +64,24 @@ def _describe(wording: Wording, moment: Moment) -> Row:
         row[f"{way} {side} deeds={deeds[:2]}"] = 1
         for deed in deeds:
             row[f"{way} {side}={deed}"] = 1
+    # Whichever side it governs, the same deeds mean the same.
+    governed = right if way == "fronted" else left
+    for rank, deed in enumerate([deed for deed in governed if " " not in deed]):
+        row[f"governs {deed}"] = 1 / (1 + rank / 2)
     row[f"{way} deeds={left[:1]} {right[:1]}"] = 1
     if sentence + 1 < len(wording.bounds) and not any(
         t in DATES for t in wording.terms[last + 1 : stop]
     ):
         for deed in _deeds(wording, range(*wording.bounds[sentence + 1])[:_REACH]):
             row[f"then={deed}"] = 1
+    # "She learned of it on May 3 and bought at once" dates the trade as well.
+    ahead = wording.terms[last + 1 : last + _REACH]
+    undated = list(takewhile(lambda term: term not in DATES, ahead))
+    row["at once"] = not _AT_ONCE.isdisjoint(undated)
+    row["some time later"] = not _IN_TIME.isdisjoint(undated)
+    row["quantity"] = (
+        "<number>" in undated and "security" in wording.cues[last : last + len(undated)]
+    )
     row[f"form={moment.form} {moment.shift}"] = 1
     row[f"precision={len(moment.value)}"] = 1
     row["ends a range"] = moment.first > first

@@ -52,11 +52,17 @@ class Signs:
                 around = wording.cues[max(i - 8, 0) : i + 5]
                 counts[kind, "as news"] += not _INTRODUCERS.isdisjoint(around)
         distances = {kind: min(nearest.get(kind, (_FAR,))[0], _FAR) for kind in KINDS}
+        # News that is told, though with no word of a known kind, is other news.
+        told = sum(word in ("that", "regarding", "concerning", "about") for word in words)
+        unexplained = told * (not any(counts[kind, "as news"] for kind in KINDS[:-1]))
         words = list(dict.fromkeys(words))
         options = []
         for kind in KINDS:
             row = {f"{kind}={word}": 0.5 for word in words} | _compare(kind, counts, distances)
             row["tender rule"] = kind == "merger" and self._tender_rule
+            row[f"{kind} unexplained"] = unexplained
+            row[f"{kind} alone"] = len(self._companies) == 1
+            row[f"{kind} only sign"] = list(nearest) == [kind]
             row["company"] = company.confidence
             row["companies"] = len(self._companies)
             sign = nearest[kind][1] if kind in nearest else None

@@ -26,6 +26,7 @@ _RELATIVE = re.compile(
 )
 _BACKWARD = word_set("previous prior preceding before ahead leading earlier")
 _STORY = word_set("trade security learn tip secret announce news offence merger")
+_OPTIONS = word_set("call calls put puts options <usd>")
 _ANCHOR_REACH = 12
 
 
@@ -67,7 +68,9 @@ def _stated(wording: Wording) -> list[Moment]:
         if story and not date.year_stated:
             date = replace(date, year=nearest_year(date, story))
         place = wording.at(date.start)
-        if (value := date.iso) and not _is_only_of_court(wording, place):
+        # The month in "September 30 call options" is when they expire.
+        expiry = not date.year_stated and wording.terms[place + 1] in _OPTIONS
+        if (value := date.iso) and not expiry and not _is_only_of_court(wording, place):
             moments.append(Moment(value, date.start, date.end, place, place))
             if date.month and date.year_stated and not _is_procedural(wording, moments[-1]):
                 story = date

@@ -33,6 +33,7 @@ class Ownership:
         right = self._between(last, min((i for i in dates if i > last), default=stop))
         # "On May 3, Acme..." and "the May 3 news of Acme" look ahead; "Acme on May 3" looks back.
         leads = is_fronted(wording, moment) or wording.terms[first - 1] not in ("on", "in")
+        leads = leads or wording.terms[last + 1] == "that"
         sides = (right, left) if leads else (left, right)
         ties: dict[Candidate, float] = {}
         for places in (*sides, self._between(start, stop), self._around(moment)[0][:1]):

@@ -8,7 +8,7 @@ from tippee.nlp.wording import Row, Wording
 
 _MAX_VALUES = 14
 _POSSIBLE, _PLAUSIBLE, _LIKELY = 0.03, 0.15, 0.3
-_ROUNDING = 0.04
+_ROUNDING, _LOOSE_ROUNDING = 0.04, 0.15
 _MARKS = ("total", "about", "disgorge", "avoid", "interest", "gain")
 
 
@@ -77,7 +77,10 @@ def _rounds(a: _Value, b: _Value) -> bool:
     """Whether the first is a rougher way to give the second."""
     if abs(a.usd - b.usd) < 1:
         return a.usd < b.usd
-    return a.digits <= min(3, b.digits - 1) and abs(a.usd - b.usd) < _ROUNDING * b.usd
+    # "More than $300,000" stands for any amount up to its last significant digit.
+    slack = min(10 ** (len(str(round(a.usd))) - a.digits), _LOOSE_ROUNDING * b.usd)
+    slack = max(slack * ("about" in a.marks), _ROUNDING * b.usd)
+    return a.digits <= min(3, b.digits - 1) and abs(a.usd - b.usd) < slack
 
 
 def _groups(wording: Wording, values: list[_Value]) -> dict[_Group, list[str]]:

@@ -26,7 +26,7 @@ from tippee.nlp.gain import choose_gain
 from tippee.nlp.wording import Row, Wording
 
 _WORDING = Settings(regularisation=0.5, trees=0)
-_CHOICE = Settings(regularisation=0.1, trees=100, tree_features=60)
+_CHOICE = Settings(regularisation=0.04, trees=160, learning_rate=0.04, tree_features=60)
 # Trees pay only where options compete, as the earliest of several trades does.
 _LINEAR_CHOICE = Settings(regularisation=0.06, trees=0)
 _FIELD_SETTINGS = {

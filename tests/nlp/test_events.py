@@ -189,7 +189,8 @@ def test_tickers(rest, expected):
         ("Quillon bought $200,000 of stock at $14.50 a share and made profits of $31,400.", 31_400),
         ("By selling early, Quillon avoided losses of more than $1.2 million.", 1_200_000),
         (
-            "Quillon realized illegal profits of $31,400. Vantry realized illegal profits of $12,250.",
+            "Quillon realized illegal profits of $31,400. "
+            "Vantry realized illegal profits of $12,250.",
             43_650,
         ),
         (
