@@ -57,7 +57,7 @@ PAIRS = {
     ),
     "companies": (f"a.company_id = b.company_id AND {HARD}", "a.company_id"),
     "companies-misses": ("a.company_id != b.company_id AND a.opening = b.opening", "a.company_id"),
-    "events": ("a.event_id = b.event_id", "a.event_id"),
+    "events": ("a.news = b.news", "a.event_id, b.event_id"),
     "events-misses": (
         "a.news != b.news AND a.company_id = b.company_id",
         "min(a.news, b.news), max(a.news, b.news)",

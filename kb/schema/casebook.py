@@ -137,7 +137,7 @@ TABLES = (
             *_dated("announced", "When it became public."),
             Column("announced_note", str, "How an inferred day was found, and from what."),
             Column("has_bars", int, "1 if the day of the news is known and the ticker has bars."),
-            Column("same_as", str, "An earlier event about the same news. Empty for the first."),
+            Column("same_as", str, "Another event about the same news. Empty for the best dated."),
             _CONFIDENCE,
         ),
         indexes=(("ticker",),),

@@ -11,7 +11,6 @@ from tippee.nlp.resolve.casefile import CaseFile, compile_case
 from tippee.nlp.resolve.cases import join_cases
 from tippee.nlp.resolve.companies import Companies, seek
 from tippee.nlp.resolve.corrections import Ledger
-from tippee.nlp.resolve.events import SAME_NEWS_DAYS, days_apart
 from tippee.nlp.resolve.evidence import Sentences, evidence_rows
 from tippee.nlp.resolve.findings import Finding, Ids, fullest
 from tippee.nlp.resolve.follow_ups import Reader, case_reports, correct_report
@@ -19,6 +18,7 @@ from tippee.nlp.resolve.groups import Groups
 from tippee.nlp.resolve.market import Market
 from tippee.nlp.resolve.parties import CaseParty
 from tippee.nlp.resolve.people import Mention, join_people
+from tippee.nlp.resolve.same_news import mark_same_news
 from tippee.nlp.resolve.timeline import Report, in_order, infer_dates
 
 Casebook = dict[str, list[Row]]
@@ -59,7 +59,7 @@ def resolve(
             book.add_case(file, releases)
     book.add_people()
     book.add_classifications(ordered, grouped)
-    _mark_same_news(book.tables["events"])
+    mark_same_news(book.tables["events"], book.tables["cases"])
     return book.tables | book.companies.rows()
 
 
@@ -184,15 +184,3 @@ class _Book:
             }
             for report, status in {r.number: (r, status) for r, status in party.statuses}.values()
         ]
-
-
-def _mark_same_news(events: Sequence[Row]) -> None:
-    """Separate cases are often brought over one piece of news."""
-    earlier: dict[str, list[Row]] = defaultdict(list)
-    for event in events:
-        if event.get("announced_precision") == "day":
-            firsts, day = earlier[event["ticker"] or event["company_id"]], event["announced"]
-            same = (e["id"] for e in firsts if days_apart(e["announced"], day) <= SAME_NEWS_DAYS)
-            event["same_as"] = next(same, None)
-            if not event["same_as"]:
-                firsts.append(event)

@@ -13,7 +13,7 @@ DATES = ("learned", "first_trade", "announced")
 # News after Friday's close is dated Friday by one release and Monday by another.
 SAME_NEWS_DAYS = 4
 # One takeover has several public steps, and releases differ on which they date.
-_SAME_TAKEOVER_DAYS = 183
+SAME_TAKEOVER_DAYS = 183
 # Trades more than a quarter before results are about other results.
 _SAME_TRADING_DAYS = 62
 
@@ -110,7 +110,7 @@ def _distance(telling: Telling, news: Sequence[Telling]) -> tuple[bool, bool, in
     elif not (one and other):
         apart = clash and _likely(*kinds)
     elif takeover:
-        apart = bool(both_announced) and days > _SAME_TAKEOVER_DAYS and _likely(one, other)
+        apart = bool(both_announced) and days > SAME_TAKEOVER_DAYS and _likely(one, other)
     else:
         limit = SAME_NEWS_DAYS if both_announced else _SAME_TRADING_DAYS
         apart = days > limit and (_likely(one, other) or clash)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from tippee.kb.names import legal_form, ticker_key
+from tippee.kb.names import company_words, legal_form, ticker_key
 from tippee.nlp.resolve.market import Held, Listed, Market, resemble
 from tippee.nlp.resolve.news_days import News, reacted, reaction
 from tippee.nlp.resolve.timeline import first_day
@@ -16,8 +16,8 @@ _RENAMING = re.compile(
     r"|(?:later\s+|since\s+)?(?:been\s+)?(?:renamed|changed\s+its\s+name\s+to)\s+|[fn]/k/a\s+)"
     r"((?:[A-Z][\w&.'’-]{0,30},?\s{1,40}){0,5}[A-Z][\w&.'’-]{0,30})"
 )
-# Nasdaq's fifth letter Q marks a bankruptcy, which lists keep as the company's last ticker.
-_BANKRUPT = re.compile(r"[A-Z]{4}Q")
+# Nasdaq's fifth letter marks a passing state: a reverse split, a late filing, a bankruptcy.
+_PASSING = re.compile(r"[A-Z]{4}[DEQ]")
 _TAKEOVER_CLOSES_WITHIN = timedelta(730)
 _REUSED = "another company has had the ticker"
 
@@ -133,9 +133,15 @@ def _refusal(market: Market, sought: Sought, company: Listed, ticker: Held, alik
     ]
     if any(held.dated or not (seen and sought.day) for held in rivals):
         return _REUSED
-    if _BANKRUPT.fullmatch(symbol) and not (stated or market.covers(symbol, when)):
-        return "the list has only the ticker of its bankruptcy"
+    if not (stated or symbol in market.series) and _out_of_date(symbol, company):
+        return "its listed ticker looks like one from another time, and has no bars"
     return "" if seen else _doubt_of_bars(market, sought, symbol)
+
+
+def _out_of_date(symbol: str, company: Listed) -> bool:
+    """Lists keep a dead company's last ticker, or one that spells a name that it no longer has."""
+    initials = {word[0] for name in company.names for word in company_words(name.value)}
+    return bool(_PASSING.fullmatch(symbol)) or symbol[0].lower() not in initials
 
 
 def _doubt_of_bars(market: Market, sought: Sought, symbol: str) -> str:

@@ -132,11 +132,23 @@ def test_an_event_has_the_earliest_trade_that_precedes_the_news(book):
     assert found == [("2011-02-20", "day", "stated")]
 
 
-def test_two_cases_about_one_piece_of_news_are_marked(book):
-    book.tell(1, ANN, events=[news("merger", "2011-03-07")])
-    book.tell(2, DORA, events=[news("merger", "2011-03-07")])
+@pytest.mark.parametrize(
+    ("kind", "announced", "same"),
+    [
+        ("earnings", "2011-03-08", True),
+        ("earnings", "2011-03", True),
+        ("earnings", "2011", False),
+        ("earnings", None, False),
+        ("merger", None, True),
+        ("merger", "2011-01", True),
+        ("merger", "2008", False),
+    ],
+)
+def test_two_cases_about_one_piece_of_news_are_marked(book, kind, announced, same):
+    book.tell(1, ANN, events=[news(kind, "2011-03-07")])
+    book.tell(2, DORA, events=[news(kind, announced)])
     [first, second] = book.rows("SELECT id, same_as FROM events ORDER BY case_id")
-    assert (first[1], second[1]) == (None, first[0])
+    assert (first[1], second[1]) == (None, first[0] if same else None)
 
 
 @pytest.mark.parametrize(

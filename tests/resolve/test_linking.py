@@ -41,6 +41,7 @@ def link(book, listings, **told):
         ([ACME], {"announced": "2010-06-07", "kind": "earnings"}, ("ACME", 11)),
         ([Listing("Acme Widgets Inc", "AWI", 1_650_000)], {}, (None, None)),
         ([Listing("Acme Widgets Inc", "ACMEQ", 11)], {}, (None, 11)),
+        ([Listing("Acme Widgets Inc", "ZNTH", 11)], {}, (None, 11)),
         ([Listing("Acme Widgets Systems Inc", "ACME", 11)], {}, (None, None)),
         ([Listing("Acme Widgets Corp", "ACME", 11)], {}, (None, None)),
         ([Listing("Acme Gadgets Inc", "ACME", 11)], {}, (None, None)),
