@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tippee.analysis.dce.stage import estimate
 from tippee.analysis.detection.stage import detect, evaluate
 from tippee.analysis.patterns import cut_patterns
+from tippee.app.commands.detecting import read_hacked
 from tippee.ingest.files import TableOptions, file_digest
 from tippee.ingest.imports import import_files
 from tippee.kb.errors import TippeeError
@@ -19,8 +20,6 @@ from tippee.nlp.explain import explain
 from tippee.nlp.mine import mine
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from tippee.ingest.web.pace import Pace
 
 Steps = dict[str, Callable[[Store], Summary]]
@@ -106,13 +105,6 @@ def _findings(folder: Path | None) -> Steps:
         "evaluate": judge,
         "estimate": estimate,
     }
-
-
-def read_hacked(path: Path) -> "pd.DataFrame":
-    from tippee.ingest.tables import read_table
-
-    table = read_table(path)
-    return table.frame(["SYMBOL", "Hacked", "Actual"]).assign(date=table.dates("date"))
 
 
 def _run(store: Store, steps: Steps) -> dict[str, Summary]:

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -33,3 +34,12 @@ def tippee():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def demo_run(tippee, tmp_path_factory):
+    """The demo's database, and its scorecard by measure."""
+    path = tmp_path_factory.mktemp("demo") / "demo.db"
+    printed = json.loads(tippee("demo", path, "--no-serve", "--json").stdout)
+    assert printed["simulated"]
+    return path, {line["measure"]: line for line in printed["scorecard"]}

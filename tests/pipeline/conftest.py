@@ -1,17 +1,6 @@
-import json
-
 import pytest
 
 from tippee.app import demo
-
-
-@pytest.fixture(scope="session")
-def demo_run(tippee, tmp_path_factory):
-    """The demo's database, and its scorecard by measure."""
-    path = tmp_path_factory.mktemp("demo") / "demo.db"
-    printed = json.loads(tippee("demo", path, "--no-serve", "--json").stdout)
-    assert printed["simulated"]
-    return path, {line["measure"]: line for line in printed["scorecard"]}
 
 
 @pytest.fixture(scope="session")
