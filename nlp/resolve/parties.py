@@ -12,7 +12,7 @@ from tippee.nlp.resolve.timeline import Report
 # Every other status is an outcome, and comes after these.
 _STAGES = {"named": 0, "alleged": 1}
 _FLAGS = ("insider", "tipper", "trader")
-# Charging a relief defendant is rare, and far rarer than misreading one.
+# What it takes to accuse a relief defendant, or someone uncharged who may be an innocent source.
 _SURE = 0.9
 
 
@@ -79,6 +79,8 @@ def describe_party(mentions: Sequence[Mention]) -> CaseParty:
         "status": _standing(found.statuses)[1],
         "confidence": found.confidence("name"),
     }
+    if found.row["capacity"] == "named" and (found.confidence("insider") or 0) < _SURE:
+        found.row["insider"] = 0
     return found
 
 

@@ -30,6 +30,16 @@ def test_the_innocent_are_never_shown_as_traders(book, later, status, release, a
     assert found == [(status, release, *[accused] * 5)]
 
 
+@pytest.mark.parametrize(("confidence", "accused"), [(0.7, 0), (0.95, 1)])
+def test_someone_uncharged_is_accused_only_on_a_sure_reading(book, confidence, accused):
+    source = {"name": ANN, "capacity": "named", "insider": (True, confidence)}
+    book.tell(1, source, CARL, tips=[(ANN, CARL, "friend")])
+    found = book.rows(
+        "SELECT insider, (SELECT count(*) FROM tips) FROM parties WHERE status = 'named'"
+    )
+    assert found == [(accused, accused)]
+
+
 def test_a_sanction_falls_when_its_party_is_cleared(book):
     penalties = [("penalty", [ANN], 100), ("penalty", [CARL], 30)]
     book.tell(1, ANN, CARL, docket=DOCKET, sanctions=penalties)
