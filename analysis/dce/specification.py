@@ -37,6 +37,10 @@ class Specification:
     def __post_init__(self) -> None:
         if self.variant not in VARIANTS:
             raise TippeeError(f"There is no variant {self.variant!r}: {', '.join(VARIANTS)}.")
+        if self.years and self.years[0] > self.years[1]:
+            raise TippeeError("Give the first year before the last.")
+        if self.budget is not None and len(set(self.budget.values())) < 2:
+            raise TippeeError("A budget needs at least two years with different amounts.")
         for year, amount in (self.budget or {}).items():
             if not amount > 0:
                 raise TippeeError(f"The budget for {year} must be a positive number.")

@@ -156,3 +156,17 @@ def test_news_listed_twice_counts_once(store):
     store.upsert("prosecutions", list_news(store, [2012])[:3])
     cohort = cohort_of(store)
     assert (len(cohort.rows), cohort.prosecuted) == (30, 3)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"variant": "best"}, "no variant 'best'"),
+        ({"years": (2015, 2010)}, "first year before the last"),
+        ({"budget": {}}, "at least two years"),
+        ({"budget": {2011: 5, 2012: 0}}, "2012 must be a positive"),
+    ],
+)
+def test_an_impossible_specification_is_refused(options, message):
+    with pytest.raises(TippeeError, match=message):
+        Specification(**options)
