@@ -53,6 +53,7 @@ def run(shared: Path, scale: int = 1, master: str = "local[*]") -> dict[str, flo
         for job, code in _JOBS.items():
             for engine, argument in (("local", ""), ("spark", master)):
                 measured = _measure([sys.executable, "-c", _OPEN + code, str(database), argument])
+                print(f"{job} {scale}x {engine}: {measured}", file=sys.stderr, flush=True)
                 figures |= {f"{job}_{scale}x_{engine}_{k}": v for k, v in measured.items()}
     return figures
 

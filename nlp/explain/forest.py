@@ -39,9 +39,11 @@ def fit_part(corpus: Corpus, part: Part) -> NDArray[np.float64]:
     if len(label) > MOST_RELEASES:
         rows = np.random.default_rng(part.seed).choice(len(label), MOST_RELEASES, replace=False)
         tfidf, label = tfidf[rows], label[rows]
-    # Balancing weighs the few insider cases as much as all the other releases together.
-    forest = ExtraTreesClassifier(TREES_PER_PART, class_weight="balanced", random_state=part.seed)
-    forest.fit(tfidf, label)
+    # The few insider cases weigh about as much as all the rest. The weight is whole, because with
+    # a fraction rounding makes large pure nodes look mixed, and fitting ten times as slow.
+    weight = max(1, round((~label).sum() / max(1, label.sum())))
+    forest = ExtraTreesClassifier(TREES_PER_PART, random_state=part.seed)
+    forest.fit(tfidf, label, np.where(label, weight, 1))
     importance = np.zeros(len(corpus.terms))
     importance[columns] = forest.feature_importances_
     return importance

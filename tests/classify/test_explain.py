@@ -40,7 +40,7 @@ def test_merged_parts_are_one_forest(invented):
     corpus, parts = count_terms(invented), forest.parts("masked", 0)[:3]
     columns = corpus.columns("masked")
     forests = [
-        ExtraTreesClassifier(forest.TREES_PER_PART, class_weight="balanced", random_state=seed)
+        ExtraTreesClassifier(forest.TREES_PER_PART, class_weight={0: 1, 1: 4}, random_state=seed)
         for _, seed in parts
     ]
     for each in forests:
