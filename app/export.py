@@ -41,8 +41,9 @@ def export(kb: KnowledgeBase, path: Path, rows: str = "events") -> Summary:
 
 
 def _csv(frame: pd.DataFrame, _: View, path: Path) -> None:
-    for name in frame.select_dtypes("string").columns:
-        frame[name] = frame[name].map(inert, na_action="ignore")
+    for name, column in frame.items():
+        if column.dtype == "string":
+            frame[name] = column.map(inert, na_action="ignore")
     frame.to_csv(path, index=False)
 
 

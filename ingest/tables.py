@@ -76,6 +76,7 @@ class Table:
     def dates(self, *aliases: str, optional: bool = False) -> pd.Series:
         """A column as days, with NaT where a cell is empty."""
         column = self._column(aliases, optional)
+        days: pd.Series
         if is_datetime64_any_dtype(column):
             days, filled = column.dt.tz_localize(None).dt.floor("D"), column.notna()
         else:

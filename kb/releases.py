@@ -1,7 +1,7 @@
 """Store and load releases."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 
 from tippee.kb.records import Release
 from tippee.kb.store import Store
@@ -23,7 +23,7 @@ def merge_release(store: Store, release: Release) -> int:
         for old in list(load_releases(store, [release.number])):
             given = {name: value for name, value in asdict(release).items() if value}
             # A number's source is known best by whoever fetched it first.
-            release = Release(**asdict(old) | given | {"source": old.source})
+            release = replace(replace(old, **given), source=old.source)
             if release.text != old.text:
                 superseded = {"number": old.number, "title": old.title, "text": old.text}
                 store.upsert("superseded_releases", [superseded | {"digest": old.digest}])
