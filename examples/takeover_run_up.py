@@ -9,8 +9,7 @@ from tippee.analysis import event_study
 from tippee.kb import KnowledgeBase
 
 with KnowledgeBase(sys.argv[1]) as kb:
-    # A day inferred from the market's reaction would make the reaction look larger.
-    takeovers = [e for e in kb.events if e.kind == "merger" and e.announced_basis != "inferred"]
+    takeovers = [event for event in kb.events if event.kind == "merger"]
     study = event_study(kb, takeovers, window=(-20, 1))
 
 print(study.summary())

@@ -98,7 +98,7 @@ TABLES = (
             ),
             Column("status_date", str, "The date of the release that gives the status."),
             Column("status_date_basis", str, _DATE_BASIS),
-            Column("status_release", str, "That release.", references="releases"),
+            Column("status_release", str, "That release, unless corrected.", references="releases"),
             _CONFIDENCE,
         ),
         facets=("capacity", "status", "instrument"),

@@ -1,5 +1,6 @@
 """What resolution knows of the market: listed companies, their bars and their announcements."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,8 @@ from tippee.kb.names import company_key, company_words
 # The SEC hands out CIKs in rising order: the first year of each hundred thousand from a million.
 _CIK_YEARS = dict(enumerate((1995, 1999, 2002, 2004, 2007, 2010, 2014, 2017, 2020, 2021, 2023), 10))
 _LETTERS_A_MISPRINT = 6
+# EDGAR files "A. B. Example Co" under "Example A B Co".
+_INITIALS_LAST = re.compile(r"^(\w{2,}) ((?:[A-Z] ){1,3})(?=(?i:co|corp|inc)\b)")
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,15 @@ def shortens(short: str, full: str) -> bool:
     return part in (whole[: len(part)], whole[-len(part) :]) or OSA.distance(*keys) <= misprints
 
 
+def _keys(name: str, company: Listed) -> set[str]:
+    """The keys of a listed name, as the list writes it and as prose may."""
+    keys = {company_key(name), company_key(_INITIALS_LAST.sub(r"\2\1 ", name))}
+    initials = "".join(word[0] for word in company_words(name))
+    if len(initials) > 2 and initials.upper() in (ticker.value for ticker in company.tickers):
+        keys.add(initials)
+    return keys
+
+
 def _no_bars(ticker: str, since: str, until: str) -> Bars:
     return Bars(ticker, np.array([], "datetime64[D]"), np.array([]), np.array([]))
 
@@ -79,7 +91,8 @@ class Market:
             for name in company.names:
                 for word in set(company_words(name.value)):
                     self._worded[word].append((company, name))
-                self._named[company_key(name.value)].append((company, name))
+                for key in _keys(name.value, company):
+                    self._named[key].append((company, name))
             for ticker in company.tickers:
                 self._holders[ticker.value].append((company, ticker))
 

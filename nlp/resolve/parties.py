@@ -96,7 +96,7 @@ def conclude_party(party: CaseParty) -> None:
         row |= {
             "status_date": report.date,
             "status_date_basis": report.date_basis,
-            "status_release": report.number,
+            "status_release": None if "status" in party.corrected else report.number,
         }
     # Charges are also dropped because of a conviction, which stands.
     dropped = status == "dismissed" and not any(s == "convicted" for _, s in party.statuses)
