@@ -103,5 +103,9 @@ def squash(values: Floats) -> Floats:
 @cache
 def load_chooser(name: str) -> Chooser:
     """The model in `<name>.npz` of the models' folder."""
-    with np.load(models_folder() / f"{name}.npz") as arrays:
+    return read_chooser(models_folder() / f"{name}.npz")
+
+
+def read_chooser(path: Path) -> Chooser:
+    with np.load(path) as arrays:
         return Chooser(**arrays)

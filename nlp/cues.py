@@ -41,14 +41,15 @@ _STEMS = {
     "interest": r"interest|prejudgment",
     "pay": r"pay|paid|paying|payments?|kickbacks?",
     "equal": r"represent\w+|equal\w*",
-    "merger": r"merge\w*|acqui\w+|tender|takeovers?|buyout|bid|combination|target|suitor",
+    "merger": r"merge\w*|acqui\w+|tender|takeovers?|buyout|bids?|combinations?|targets?"
+    r"|merging|suitors?",
     "earnings": r"earnings|quarter\w*|revenues?|guidance|restate\w+|fiscal|forecasts?|accounting"
-    r"|inflat\w+|overstat\w+|shortfall|income|expectations",
+    r"|inflat\w+|overstat\w+|shortfall|income|expectations|outlook|projections|eps",
     "regulatory": r"fda|drugs?|clinical|trials|phase|patients?|cancer|study|treatment|regulators?"
-    r"|regulatory|biotech\w*|biopharm\w+|therap\w+",
+    r"|regulatory|biotech\w*|biopharm\w+|therap\w+|efficacy",
     "financing": r"offerings?|pipes?|placements?|financing|convertible|debentures?|dilut\w+",
-    "other": r"contract|licens\w+|bankruptcy|resign\w+|venture|dividend|alliance|partnership"
-    r"|repurchase|recall|split|product|terminat\w+|patent",
+    "other": r"contracts?|licens\w+|bankruptcy|resign\w+|venture|dividends?|alliance|partnership"
+    r"|repurchase|recall|split|product|terminat\w+|patents?|buyback|collaboration|cyber\w*",
 }
 _CUE = re.compile("|".join(f"(?P<{cue}>{stems})" for cue, stems in _STEMS.items()))
 
@@ -73,6 +74,8 @@ _PAIRS = {
     ("sales", "figures"): "earnings",
     ("operating", "results"): "earnings",
     ("financial", "condition"): "earnings",
+    ("going", "private"): "merger",
+    ("taken", "private"): "merger",
     ("be", "purchased"): "merger",
     ("be", "sold"): "merger",
     ("be", "bought"): "merger",

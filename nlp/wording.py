@@ -139,6 +139,11 @@ def wording_of(document: Document) -> Wording:
     return Wording(document)
 
 
+def without_words(row: Row) -> Row:
+    """For a second model: the first one's score sums up the words, which are named with "="."""
+    return {feature: value for feature, value in row.items() if "=" not in feature}
+
+
 def _gist(terms: list[str], cues: list[str]) -> tuple[list[str], list[int]]:
     words, places, previous = [], [], ""
     for i, (term, cue) in enumerate(zip(terms, cues, strict=True)):

@@ -10,9 +10,7 @@ from tippee.nlp.events.option import Option
 from tippee.nlp.events.tickers import find_ticker
 from tippee.nlp.events.timeline import overlap
 
-THRESHOLD = 0.3
-# A second kind or date means a second piece of news, which takes more to believe.
-_FURTHER = 0.45
+THRESHOLD = 0.35
 
 
 def assemble_events(
@@ -21,8 +19,12 @@ def assemble_events(
     options: Mapping[str, Sequence[Option]],
     chances: Mapping[str, Sequence[float]],
 ) -> list[Event]:
-    """An event for each announcement, and for each kind of news that has none."""
-    facts = {field: _accepted(document, options[field], chances[field]) for field in options}
+    """An event for each announcement, and for each kind of news that has none.
+
+    The `chances` take the company for granted; a fact's confidence does not.
+    """
+    joint = {field: [round(c * company.confidence, 4) for c in chances[field]] for field in options}
+    facts = {field: _accepted(document, options[field], joint[field]) for field in options}
     fullest = company.fullest
     name = Fact(fullest.text, document.span(fullest.start, fullest.end), company.confidence)
     bare = Event(name, company.spellings, find_ticker(document, company))
@@ -46,7 +48,7 @@ def _accepted(
     facts: list[Fact[str]] = []
     for chance, option in sorted(zip(chances, options, strict=True), key=lambda pair: -pair[0]):
         repeats = any(overlap(fact.value, option.value) for fact in facts)
-        if chance >= (_FURTHER if facts else THRESHOLD) and not repeats:
+        if chance >= THRESHOLD and not repeats:
             facts.append(Fact(option.value, document.span(option.start, option.end), chance))
     return facts
 

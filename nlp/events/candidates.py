@@ -82,6 +82,9 @@ def _owner_of(wording: Wording, name: Name, owners: list[Candidate]) -> Candidat
         return None
     short = Counter(mention.text for mention in name.mentions).most_common(1)[0][0]
     own = parse_name(short).core
+    # Initials, as in "A&Z", are no part of a name's core.
+    if "&" in short and (opened := [o for o in owners if o.name.text.startswith(short + " ")]):
+        return opened[0]
     if short.isupper() and len(own) == 1 and len(short) <= _LONGEST_ACRONYM:
         if load_lexicon().plain(short) != "<name>":
             return None

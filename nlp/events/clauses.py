@@ -82,8 +82,16 @@ def _describe(wording: Wording, moment: Moment) -> Row:
     row["quantity"] = (
         "<number>" in undated and "security" in wording.cues[last : last + len(undated)]
     )
+    # A day, a month and a year are introduced by different words.
+    precision = len(moment.value)
+    row[f"{precision} {way} governs={[deed for deed in governed if ' ' not in deed][:1]}"] = 1
+    row[f"{precision} {way} after={wording.terms[first - 1]}"] = 1
+    row[f"{precision} before={wording.classes[last + 1]}"] = 1
+    row[f"{precision} range={moment.first > first} {moment.last < last}"] = 1
+    for i in wording.cued(max(start, first - 2 * _REACH), min(stop, last + 2 * _REACH)):
+        row[f"sentence={wording.cues[i]}"] = 0.4
     row[f"form={moment.form} {moment.shift}"] = 1
-    row[f"precision={len(moment.value)}"] = 1
+    row[f"precision={precision}"] = 1
     row["ends a range"] = moment.first > first
     row["starts a range"] = moment.first == first and moment.last < last
     row["heading"] = wording.document.sentences[sentence].is_heading

@@ -13,7 +13,17 @@ KINDS = ("merger", "earnings", "regulatory", "financing", "other")
 # The words after these say what the news was; the others, whether it was good or bad.
 _INTRODUCERS = word_set("secret announce news future")
 _OUTCOMES = word_set("price trade avoid")
-_PLACES = ("anywhere", "beside", "beside alone", "as news", "same clause")
+_PLACES = (
+    "anywhere",
+    "beside",
+    "beside alone",
+    "as news",
+    "same clause",
+    "nearest to it",
+    "named as news",
+    "as secret",
+)
+_LEAKS = word_set("secret learn tip before")
 _FAR = 200
 _MAX_SIGNS = 400
 
@@ -28,6 +38,8 @@ class Signs:
         self._named = Counter(
             sentence for c in companies for sentence in {wording.sentences[p] for p in c.places}
         )
+        places = sorted(place for company in companies for place in company.places)
+        self._closest = {i: _distance(places, i) for i in self._signs if places}
         self._tender_rule = "14e-3" in wording.document.text
 
     def options(self, company: Candidate) -> list[Option]:
@@ -40,13 +52,21 @@ class Signs:
         for i in self._signs:
             kind, sentence = wording.cues[i], wording.sentences[i]
             alone = self._named[sentence] == (sentence in own)
-            j = bisect_left(company.places, i)
-            distance = min(abs(place - i) for place in company.places[max(j - 1, 0) : j + 1])
+            distance = _distance(company.places, i)
             nearest[kind] = min(nearest.get(kind, (distance, i)), (distance, i))
             counts[kind, "anywhere"] += 1
             counts[kind, "beside"] += sentence in own
             counts[kind, "beside alone"] += sentence in own and alone
             counts[kind, "same clause"] += sentence in own and distance < 6
+            is_own = distance == self._closest[i] or (sentence in own and distance < 4)
+            if is_own:
+                counts[kind, "nearest to it"] += 1
+                counts[kind, "named as news"] += (
+                    "news" in wording.cues[i + 1 : i + 4] or "future" in wording.cues[i - 4 : i]
+                )
+            if is_own or alone:
+                lead = wording.cues[max(i - 12, wording.bounds[sentence][0]) : i]
+                counts[kind, "as secret"] += not _LEAKS.isdisjoint(lead)
             if sentence in own or alone:
                 words.append(wording.terms[i])
                 around = wording.cues[max(i - 8, 0) : i + 5]
@@ -56,6 +76,7 @@ class Signs:
         told = sum(word in ("that", "regarding", "concerning", "about") for word in words)
         unexplained = told * (not any(counts[kind, "as news"] for kind in KINDS[:-1]))
         words = list(dict.fromkeys(words))
+        unsaid = not any(counts[kind, "beside"] for kind in KINDS)
         options = []
         for kind in KINDS:
             row = {f"{kind}={word}": 0.5 for word in words} | _compare(kind, counts, distances)
@@ -64,6 +85,10 @@ class Signs:
             row[f"{kind} alone"] = len(self._companies) == 1
             row[f"{kind} only sign"] = list(nearest) == [kind]
             row["company"] = company.confidence
+            row["many"] = row[f"{kind} many"] = len(self._companies) > 2
+            row["most anywhere"] = row["anywhere"] > row["rival anywhere"]
+            # A company in a bare list has the kind of the whole document.
+            row["unsaid"] = row["share anywhere"] * unsaid
             row["companies"] = len(self._companies)
             sign = nearest[kind][1] if kind in nearest else None
             options.append(Option(kind, *self._evidence(company, sign), row))
@@ -88,6 +113,12 @@ class Signs:
             return sentence.start, sentence.end
         start = self._wording.starts[sign]
         return start, document.ends[document.token_at(start)]
+
+
+def _distance(places: list[int], term: int) -> int:
+    """From the term to the nearest of the sorted places."""
+    i = bisect_left(places, term)
+    return min(abs(place - term) for place in places[max(i - 1, 0) : i + 1])
 
 
 def _compare(kind: str, counts: Counter[tuple[str, str]], distances: dict[str, int]) -> Row:

@@ -27,7 +27,12 @@ _RELATIVE = re.compile(
 _BACKWARD = word_set("previous prior preceding before ahead leading earlier")
 _STORY = word_set("trade security learn tip secret announce news offence merger")
 _OPTIONS = word_set("call calls put puts options <usd>")
+# "In the two weeks before" and "about three days later" name no day.
+_INEXACT = tuple(
+    f"{word} " for word in word_set("the within than approximately about over almost nearly")
+)
 _ANCHOR_REACH = 12
+_FAR_SENTENCES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +45,8 @@ class Moment:
     first: int
     last: int
     # "stated", or how it was worked out: by a "step" from the last date, as the "gloss" of a
-    # date beside it, or as an "offset" from a date or from the "news".
+    # date beside it, or as an "offset" from a date or from the "news". A "loose" one
+    # names nothing to count from, and a "far" one counts from a date several sentences back.
     form: str = "stated"
     # Of one worked out: "back", "on", "same" or "vague".
     shift: str = ""
@@ -49,11 +55,17 @@ class Moment:
 def find_moments(wording: Wording) -> list[Moment]:
     """In order of appearance."""
     moments = _stated(wording)
-    days = [m for m in moments if len(m.value) == 10 and not _is_procedural(wording, m)]
+    sentences = wording.document.sentences
+    headed = {m.value for m in moments if sentences[wording.sentences[m.first]].is_heading}
+    story = [m for m in moments if not _is_procedural(wording, m)]
+    days = [m for m in story if len(m.value) == 10 and m.value not in headed]
+    periods = [m.first for m in story if len(m.value) < 10]
     units = [i for i, term in enumerate(wording.terms) if term in _UNITS] if days else []
     for start in (wording.starts[i] for i in units[:_MAX_MOMENTS]):
         for match in _RELATIVE.finditer(wording.document.text, max(start - 20, 0), start + 34):
-            if match.start("unit") == start and (moment := _work_out(wording, match, days)):
+            if match.start("unit") != start:
+                continue
+            if moment := _work_out(wording, match, days, periods):
                 moments.append(moment)
                 if moment.form == "step" and moment.shift == "on":
                     insort(days, moment, key=_start)
@@ -95,7 +107,10 @@ def _is_procedural(wording: Wording, moment: Moment) -> bool:
     return heading or any(wording.cues[i] == "court" for i in beside)
 
 
-def _work_out(wording: Wording, match: re.Match[str], days: list[Moment]) -> Moment | None:
+def _work_out(
+    wording: Wording, match: re.Match[str], days: list[Moment], periods: list[int]
+) -> Moment | None:
+    """`periods` are the terms at which the story names a month or a year."""
     pointer, direction = ((match[part] or "").lower() for part in ("pointer", "direction"))
     first, last = wording.at(match.start()), wording.at(match.end() - 1)
     is_step = bool(pointer) or direction in ("later", "earlier")
@@ -107,6 +122,8 @@ def _work_out(wording: Wording, match: re.Match[str], days: list[Moment]) -> Mom
     earlier = days[max(place - _ANCHOR_REACH, 0) : place][::-1]
     later = days[place : place + _ANCHOR_REACH]
     distance = _distance(match, pointer, direction)
+    if distance and match["plural"] and match.string.endswith(_INEXACT, 0, match.start()):
+        distance = None
 
     def beside(moments: list[Moment], reach: int) -> bool:
         return bool(moments) and (
@@ -128,6 +145,13 @@ def _work_out(wording: Wording, match: re.Match[str], days: list[Moment]) -> Mom
         form, anchors = "loose", earlier
     if not anchors:
         return None
+    if form in ("step", "loose"):
+        anchor = wording.sentences[anchors[0].first]
+        # After "In June, they met", "the next day" no longer counts from a day in May.
+        if any(wording.bounds[anchor][1] <= period < first for period in periods):
+            return None
+        if wording.sentences[first] - anchor > _FAR_SENTENCES:
+            form = f"far {form}"
     if distance is None:
         return Moment(anchors[0].value[:7], *match.span(), first, last, form, "vague")
     value = _shifted(anchors[0].value, distance, bool(match["business"]))

@@ -8,11 +8,13 @@ from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.moments import Moment
 from tippee.nlp.events.option import Option
 from tippee.nlp.events.ownership import UNNAMED, Ownership
-from tippee.nlp.wording import Row, Wording
+from tippee.nlp.wording import Row, Wording, without_words
 
 ROLES = ("announced", "first_trade", "learned")
 _POSSIBLE, _PLAUSIBLE = 0.02, 0.15
 _MAX_OPTIONS = 12
+# These count differently for a day, a month and a year.
+_BY_PRECISION = ("odds", "finer", "coarser", "earlier", "later", *(f"strength {r}" for r in ROLES))
 
 # For each role, how strongly each date is suggested for it.
 _Strengths = dict[str, dict[str, float]]
@@ -29,15 +31,16 @@ class Timeline:
         rows: list[Row],
         scores: dict[str, list[float]],
     ) -> None:
-        self._companies, self._moments, self._rows, self._scores = companies, moments, rows, scores
+        self._companies, self._moments, self._scores = companies, moments, scores
         self._ownership = Ownership(wording, companies)
         self._latest = max((_day_number(moment.value) for moment in moments), default=0)
         self._mentions: dict[str, list[int]] = defaultdict(list)
-        self._ties = {}
+        self._ties, self._rows = {}, {}
         for i, moment in enumerate(moments):
             if max(scores[role][i] for role in ROLES) > _POSSIBLE:
                 self._mentions[moment.value].append(i)
                 self._ties[i] = self._ownership.ties(moment)
+                self._rows[i] = without_words(rows[i])
 
     def options(self, company: Candidate) -> dict[str, list[Option]]:
         """By role. Each date is one option, shown at its most telling mention."""
@@ -59,6 +62,7 @@ class Timeline:
                 row["sum"] = sum(weighed[role][i] for i in found)
                 row["tie"] = max(ties[i] for i in found)
                 row |= _against_rivals(value, values, own) | _against_roles(value, role, strengths)
+                row |= {f"{len(value)}={key}": row[key] for key in _BY_PRECISION}
                 moment = self._moments[best]
                 options[role].append(Option(value, moment.start, moment.end, row))
         return options
@@ -70,6 +74,7 @@ class Timeline:
             **self._rows[index],
             **self._ownership.describe(company, moment),
             **{f"score {role}": self._scores[role][index] for role in ROLES},
+            f"form={moment.form} {moment.shift}": 1,
             "company": company.confidence,
             "companies": len(self._companies),
             "mentions": len(found),
@@ -90,6 +95,8 @@ def _against_rivals(value: str, values: list[str], strength: dict[str, float]) -
     own = strength[value]
     row["lead"] = own - max(row["earlier"], row["later"], row["finer"])
     row["odds"] = log(own + 0.002)
+    row["first"] = own * (1 - row["earlier"]) * (1 - row["finer"])
+    row["first odds"] = log(row["first"] + 0.01)
     row["share"] = own / (sum(strength[other] for other in values) + 0.002)
     return row
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from tippee.nlp.events.amounts import Figure
-from tippee.nlp.wording import Row, Wording
+from tippee.nlp.wording import Row, Wording, without_words
 
 _MAX_VALUES = 14
 _POSSIBLE, _PLAUSIBLE, _LIKELY = 0.03, 0.15, 0.3
@@ -68,7 +68,7 @@ def find_totals(
             setting = "sum" if len(group) > 1 else "one of several"
             row |= {f"{setting}={key}": value for key, value in row.items()}
         else:
-            row |= inside[0].figure.features
+            row |= without_words(inside[0].figure.features)
         totals.append(Total(tuple(value.figure for value in inside), row))
     return totals
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 
 from tippee.kb.names import company_key
 from tippee.kb.reading import Event, Fact
+from tippee.nlp.chooser import read_chooser
 from tippee.nlp.chooser_fitting import Settings, fit_chooser
 from tippee.nlp.events.amounts import Figure, find_figures
 from tippee.nlp.events.candidates import Candidate, find_candidates
@@ -27,14 +28,8 @@ from tippee.nlp.wording import Row, Wording
 
 _WORDING = Settings(regularisation=0.5, trees=0)
 _CHOICE = Settings(regularisation=0.04, trees=160, learning_rate=0.04, tree_features=60)
-# Trees pay only where options compete, as the earliest of several trades does.
-_LINEAR_CHOICE = Settings(regularisation=0.06, trees=0)
-_FIELD_SETTINGS = {
-    "kind": _LINEAR_CHOICE,
-    "announced": _LINEAR_CHOICE,
-    "first_trade": _CHOICE,
-    "learned": _CHOICE,
-}
+# Trees pay for dates, which compete with one another, but not for kinds.
+_KIND = Settings(regularisation=0.15, trees=0)
 _SAME_AMOUNT = 0.02
 # How likely a mention must look at first to count as an example without a label to show it.
 _LIKELY = {"announced": 0.6, "first_trade": 0.35, "learned": 0.35, "gain": 0.6}
@@ -78,15 +73,7 @@ class Trainer:
 
     def events(self, companies: list[list[Candidate]]) -> list[tuple[Event, ...]]:
         options = list(map(list_options, self.wordings, companies, self._timelines(companies)))
-        chances = {
-            field: self._fit(
-                field,
-                _FIELD_SETTINGS[field],
-                ([option.features for own in found for option in own[field]] for found in options),
-                map(partial(_are_labelled, field), self.labels, companies, options),
-            )
-            for field in FIELDS
-        }
+        chances = {field: self._fit_field(field, companies, options) for field in FIELDS}
         return [
             choose_events(
                 wording.document, companies[n], options[n], {f: chances[f][n] for f in FIELDS}
@@ -131,6 +118,34 @@ class Trainer:
                 into[role] = own
         return list(map(Timeline, self.wordings, companies, moments, rows, scores))
 
+    def _fit_field(
+        self,
+        field: str,
+        companies: list[list[Candidate]],
+        options: list[list[dict[str, list[Option]]]],
+    ) -> list[list[float]]:
+        """Learns only from companies that were traded: of any other, every value is wrong."""
+        told = [
+            [
+                (option, {event[field] for event in _events_of(label, company)})
+                for company, own in zip(found, by_company, strict=True)
+                for option in own[field]
+            ]
+            for label, found, by_company in zip(self.labels, companies, options, strict=True)
+        ]
+        held_out = self._fit(
+            field,
+            _KIND if field == "kind" else _CHOICE,
+            ([option.features for option, values in own if values] for own in told),
+            ([option.value in values for option, values in own if values] for own in told),
+        )
+        others = [option.features for own in told for option, values in own if not values]
+        rated = (
+            chain(*held_out),
+            iter(read_chooser(self.folder / f"{field}.npz").probabilities(others)),
+        )
+        return [[next(rated[not values]) for _, values in own] for own in told]
+
     def _fit_wording(
         self, field: str, rows: list[list[Row]], claims: list[list[Claim]]
     ) -> list[list[float]]:
@@ -154,16 +169,6 @@ class Trainer:
         )
         chooser.save(self.folder / f"{name}.npz")
         return regrouped(chances, batches)
-
-
-def _are_labelled(
-    field: str, label: Label, companies: list[Candidate], options: list[dict[str, list[Option]]]
-) -> list[bool]:
-    return [
-        any(event[field] == option.value for event in _events_of(label, company))
-        for company, own in zip(companies, options, strict=True)
-        for option in own[field]
-    ]
 
 
 def _events_of(label: Label, company: Candidate) -> list[Label]:

@@ -126,6 +126,8 @@ def test_every_fact_shows_its_words(document):
         ("He sold four days before the June 9, 2021 vote.", "2021-06-05"),
         ("He sold on June 9, 2021, the day before the vote.", "2021-06-10"),
         ("The next day, May 8, he sold.", None),
+        ("He had bought in the two weeks before the announcement.", "2021-05"),
+        ("In June 2021, he met her. The next day, he sold.", None),
         ("It was a long day.", None),
     ],
 )
@@ -156,6 +158,13 @@ def test_a_missing_year_comes_from_the_story_and_not_from_the_court():
             ("Zorvex and Tessmark Company", "Zorvex"),
         ),
         ("He bought Zorvex 7 Labs, Inc. stock.", ("Zorvex 7 Labs, Inc.",)),
+        (
+            "He bought Zorvex-ix, Inc. stock before Zorvex-ixs sale.",
+            ("Zorvex-ix, Inc.", "Zorvex-ix"),
+        ),
+        ("He bought Zorvex-ixs stock in a Zorvex-ixs-related deal.", ("Zorvex-ixs",)),
+        ("He bought Ag-Zorvex Labs, Inc. stock.", ("Ag-Zorvex Labs, Inc.",)),
+        ("He bought Z&Q Labs, Inc. stock before Z&Q rose.", ("Z&Q Labs, Inc.", "Z&Q")),
         ("He bought z3 Labs, Inc. stock.", ("z3 Labs, Inc.",)),
         ("He bought Zorvex’s, Inc. stock.", ("Zorvex's, Inc.",)),
     ],
