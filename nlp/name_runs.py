@@ -186,12 +186,8 @@ class _RunFinder:
         if self._joins(i):
             if (after in _PARTICLES or after == "-") and capital[i + 2]:
                 return 3
-            return 2 if capital[i + 1] or (word == "-" and self._is_coined(after)) else 0
+            return 2 if capital[i + 1] else 0
         return 4 if self._is_nickname(i) else 0
-
-    def _is_coined(self, word: str) -> bool:
-        """The end of "Zorvex-ix", but not of "Zorvex-related" or "Boston-area"."""
-        return word.isalpha() and word not in self.lexicon.ordinary and not word.endswith("ed")
 
     def _starts_persons_name(self, i: int) -> bool:
         """The given name in "Mayor Ann B. Example" and in "Economist Ann Example"."""

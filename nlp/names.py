@@ -84,9 +84,6 @@ def _mentions(document: Document) -> list[Mention]:
     text, starts, ends, lowers = document.text, document.starts, document.ends, document.lowers
     last_words = {lowers[stop - 1] for _, stop in runs} | LEGAL_FORMS - {"co", "sa", "ag"}
     openings = {tuple(lowers[first : first + n]) for first, stop in runs for n in (1, 2)}
-    openings |= {
-        tuple(lowers[i : i + 3]) for i, stop in runs if stop - i > 2 and lowers[i + 1] == "-"
-    }
     found = []
     for first, stop in runs:
         start, end, stem = starts[first], ends[stop - 1], lowers[stop - 1][:-1]

@@ -158,11 +158,6 @@ def test_a_missing_year_comes_from_the_story_and_not_from_the_court():
             ("Zorvex and Tessmark Company", "Zorvex"),
         ),
         ("He bought Zorvex 7 Labs, Inc. stock.", ("Zorvex 7 Labs, Inc.",)),
-        (
-            "He bought Zorvex-ix, Inc. stock before Zorvex-ixs sale.",
-            ("Zorvex-ix, Inc.", "Zorvex-ix"),
-        ),
-        ("He bought Zorvex-ixs stock in a Zorvex-ixs-related deal.", ("Zorvex-ixs",)),
         ("He bought Ag-Zorvex Labs, Inc. stock.", ("Ag-Zorvex Labs, Inc.",)),
         ("He bought Z&Q Labs, Inc. stock before Z&Q rose.", ("Z&Q Labs, Inc.", "Z&Q")),
         ("He bought z3 Labs, Inc. stock.", ("z3 Labs, Inc.",)),
