@@ -45,6 +45,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except TippeeError as error:
             raise click.ClickException(str(error)) from error
+        except click.UsageError as error:
+            # Made again without its context, with which click would print the usage above it.
+            command = (error.ctx or ctx).command_path
+            raise click.UsageError(f"{error.format_message()} See {command} --help.") from error
         except BrokenPipeError:
             raise
         except OSError as error:

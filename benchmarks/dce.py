@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
+from threadpoolctl import threadpool_limits
 
 from tippee.analysis.dce import DCE, simulate_market
 from tippee.analysis.dce.simulation import CRIME, DETECTION
@@ -54,6 +55,8 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return min(times)
 
 
+# Idle BLAS threads spin, which would count against the peer.
+@threadpool_limits.wrap(limits=1)
 def run(shared: Path) -> dict[str, float]:
     def fit(market: pd.DataFrame):
         return DCE(market, "prosecuted", CRIME, DETECTION).fit()
