@@ -72,7 +72,8 @@ def next_day(database):
     """One more bar for every ticker."""
     with KnowledgeBase(database) as kb:
         last = kb.frame(
-            "SELECT bars.* FROM series JOIN bars ON bars.ticker = series.ticker AND date = last_date"
+            "SELECT bars.* FROM series JOIN bars"
+            " ON bars.ticker = series.ticker AND date = last_date"
         )
     last["date"] = pd.to_datetime(last["date"]) + pd.offsets.BDay()
     last.to_csv(update := database.with_name("next-day.csv"), index=False)

@@ -21,7 +21,7 @@ def commands():
 
 def tables():
     yield "# Tables\n"
-    yield "Dates are ISO 8601 text. Start from the [views](#views), which have names in place of ids."
+    yield "Dates are ISO 8601 text. Start from the [views](#views), which have names for ids."
     yield "Working tables, which the site hides, are left out. `docs/generate.py` writes this page."
     for table in TABLES.values():
         if not table.internal:

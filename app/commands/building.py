@@ -49,8 +49,8 @@ def demo(database: Path, no_serve: bool, seed: int, as_json: bool) -> None:
             "Simulated market: what Tippee found beside the truth",
         )
         click.echo(
-            "Hidden crimes are those that nobody prosecuted. By rank: as many of the highest watch\n"
-            "scores as there are such crimes. By alert: only scores past the strict threshold.\n"
+            "Hidden crimes are those that nobody prosecuted. By rank: as many of the highest\n"
+            "watch scores as there are such crimes. By alert: only scores past the strict threshold.\n"
         )
     if not no_serve:
         from tippee.app.site.server import serve
