@@ -50,7 +50,7 @@ def demo(database: Path, no_serve: bool, seed: int, as_json: bool) -> None:
         )
         click.echo(
             "Hidden crimes are those that nobody prosecuted. By rank: as many of the highest\n"
-            "watch scores as there are such crimes. By alert: only scores past the strict threshold.\n"
+            "watch scores as there are such crimes. By alert: those past the threshold.\n"
         )
     if not no_serve:
         from tippee.app.site.server import serve
