@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tippee.analysis.dce import simulate_market
 from tippee.app.cli import cli
 
 from ..manual import ROOT, commands, follow
@@ -44,6 +45,15 @@ def test_a_page_can_be_followed_on_the_demo(tippee, demo_run, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     shutil.copy(demo_run[0], "demo.db")
     assert follow(page, tippee)
+
+
+def test_the_page_on_dce_can_be_followed(tippee, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    columns = ["prosecuted", "info_value", "leakage", "surveillance_signal", "reg_resources"]
+    simulate_market()[columns].to_csv(
+        "deals.csv", header=["A", "x1", "x2", "x3", "x4"], index=False
+    )
+    assert follow("dce.md", tippee)
 
 
 @pytest.mark.parametrize(
