@@ -1,13 +1,75 @@
 """Import corrections."""
 
+from copy import copy
 from pathlib import Path
 
-from tippee.ingest import corrections
+import pandas as pd
+
+from tippee.ingest.files import BadFile
 from tippee.ingest.imports.job import Job
-from tippee.ingest.tables import read_table
+from tippee.ingest.tables import Table, read_table
+from tippee.kb.corrections import (
+    AMOUNT_FIELDS,
+    DATE_FIELDS,
+    Correction,
+    load_corrections,
+    store_corrections,
+)
+from tippee.kb.progress import note
+from tippee.kb.store import Row, Store
+
+_OPTIONAL = ("subject", "other", "other_release", "field", "value", "note")
 
 
 def import_corrections(job: Job, path: Path) -> None:
     table = read_table(path, job.options)
-    job.counts["changed"] += corrections.import_corrections(job.store, table)
+    job.counts["changed"] += store_table(job.store, table)
     job.counts["rows"] += len(table.cells)
+
+
+def store_table(store: Store, table: Table) -> int:
+    """Store all of the file's corrections or none, and return how many changed."""
+    columns = {
+        "action": table.text("action").str.lower(),
+        "subject_table": table.text("table", "subject_table").str.lower(),
+        "release": table.text("release"),
+        **{name: table.text(name, optional=True) for name in _OPTIONAL},
+    }
+    columns["field"] = columns["field"].str.lower()
+    fields, values, others = columns["field"], columns["value"], columns["other"]
+    values.update(_days(table, "value", fields.isin(DATE_FIELDS)))
+    values.update(_amounts(table, fields.isin(AMOUNT_FIELDS)))
+    others.update(_days(table, "other", columns["subject_table"] == "events"))
+    known = {correction.id for correction in load_corrections(store)}
+    corrections = []
+    for line in table.cells.index:
+        row: Row = {name: cells[line] or None for name, cells in columns.items()}
+        correction = Correction(**row)
+        try:
+            correction.check()
+        except ValueError as problem:
+            raise BadFile(table.path, str(problem), line) from None
+        if correction.action == "withdraw" and correction.id not in known:
+            note(f"{table.path}, line {line}: there is no such correction to withdraw.")
+        known.add(correction.id)
+        corrections.append(correction)
+    return store_corrections(store, corrections)
+
+
+def _days(table: Table, column: str, rows: "pd.Series[bool]") -> "pd.Series[str]":
+    """Days in any spelling, which a spreadsheet may have changed. A month or a year stays."""
+    whole = rows & ~table.text(column, optional=True).str.fullmatch(r"(\d{4}(-\d\d)?)?")
+    days = _part(table, whole).dates(column, optional=True).dropna()
+    return days.map(lambda day: f"{day:%Y-%m-%d}").astype("str")
+
+
+def _amounts(table: Table, rows: "pd.Series[bool]") -> "pd.Series[str]":
+    amounts = _part(table, rows).numbers("value", optional=True).dropna()
+    return amounts.map("{:.2f}".format).astype("str")
+
+
+def _part(table: Table, rows: "pd.Series[bool]") -> Table:
+    """One column holds values of every type, so each type is read from its own rows."""
+    part = copy(table)
+    part.cells, part.accepted = table.cells[rows], table.accepted[rows]
+    return part

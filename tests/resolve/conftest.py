@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tippee.ingest.corrections import import_corrections
+from tippee.ingest.imports.corrections import store_table
 from tippee.ingest.tables import read_table
 from tippee.kb.bars import Bars, store_bars
 from tippee.kb.reading import (
@@ -98,7 +98,7 @@ class Casebook:
         path = self.folder / "corrections.csv"
         heading = "action,table,release,subject,other,other_release,field,value"
         path.write_text("\n".join([heading, *lines]))
-        return import_corrections(self.store, read_table(path))
+        return store_table(self.store, read_table(path))
 
     def rows(self, sql):
         """Resolve, then query."""
