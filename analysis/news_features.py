@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from tippee.kb.bars import Bars, load_bars, trading_positions
+from tippee.kb.bars import DAY, Bars, load_bars, trading_positions
 from tippee.kb.progress import track
 from tippee.kb.records import MARKET_INDEX
 from tippee.kb.store import Store
@@ -36,7 +36,7 @@ def announcement_features(store: Store, announcements: pd.DataFrame) -> pd.DataF
     dates = announcements["date"].to_numpy(dtype="datetime64[D]")
     features = np.full((len(dates), len(FEATURES)), np.nan)
     for ticker, rows in track(announcements.groupby("ticker").indices.items(), "Measuring news"):
-        since, until = dates[rows].min() - 366, dates[rows].max() + 14
+        since, until = dates[rows].min() - 366 * DAY, dates[rows].max() + 14 * DAY
         bars = load_bars(store, str(ticker), str(since), str(until))
         features[rows] = np.column_stack([*news_features(bars, index, dates[rows]).values()])
     return pd.DataFrame(features, index=announcements.index, columns=list(FEATURES))

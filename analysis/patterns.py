@@ -8,7 +8,7 @@ import numpy as np
 
 from tippee.analysis.correlation import Floats
 from tippee.analysis.paper import WINDOW_DAYS
-from tippee.kb.bars import MAX_CLOSED_DAYS, Bars, load_bars, trading_positions
+from tippee.kb.bars import DAY, MAX_CLOSED_DAYS, Bars, load_bars, trading_positions
 from tippee.kb.runs import Summary, run_stage
 from tippee.kb.store import Row, Store
 
@@ -85,7 +85,7 @@ def _pattern_of(store: Store, event: Row) -> Row | str:
     if not anchor:
         return "no_day"
     day = np.datetime64(event[anchor])
-    bars = load_bars(store, event["ticker"], str(day - 90), str(day + 90))
+    bars = load_bars(store, event["ticker"], str(day - 90 * DAY), str(day + 90 * DAY))
     centre = int(trading_positions(bars.dates, [day])[0])
     if centre < 0:
         return "no_bars"

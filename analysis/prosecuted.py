@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tippee.kb.bars import load_bars
+from tippee.kb.bars import DAY, load_bars
 from tippee.kb.records import MARKET_INDEX
 from tippee.kb.store import Row, Store
 
@@ -149,7 +149,7 @@ def _trading_calendar(store: Store) -> np.busdaycalendar:
     traded = load_bars(store, MARKET_INDEX).dates
     # A long silence is missing data, not a holiday.
     holidays = [
-        np.arange(traded[before] + 1, traded[before + 1])
+        np.arange(traded[before] + DAY, traded[before + 1])
         for before in np.flatnonzero(np.isin(np.diff(traded).astype(int), range(2, 8)))
     ]
     return np.busdaycalendar(holidays=np.concatenate([traded[:0], *holidays]))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tippee.kb.bars import Bars, load_bars, trading_positions
+from tippee.kb.bars import DAY, Bars, load_bars, trading_positions
 from tippee.kb.entities import Event
 from tippee.kb.errors import TippeeError
 from tippee.kb.names import ticker_key
@@ -136,7 +136,10 @@ def _abnormal(
 ) -> tuple[Floats, Floats]:
     """Both measures for one stock's events, counting days on the index's calendar."""
     normal_days = np.arange(-NORMAL_DAYS, 0) + days[0] - GAP_DAYS
-    since, until = dates.min() + 2 * normal_days[0] - 10, dates.max() + 2 * abs(days[-1]) + 10
+    since, until = (
+        dates.min() + (2 * normal_days[0] - 10) * DAY,
+        dates.max() + (2 * abs(days[-1]) + 10) * DAY,
+    )
     bars = load_bars(store, ticker, str(since), str(until))
     _, market_days, own_days = np.intersect1d(index.dates, bars.dates, True, return_indices=True)
     close, volume = np.full((2, len(index)), np.nan)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # A longer silence than a holiday weekend means that the series does not cover the day.
 MAX_CLOSED_DAYS = 6
+DAY = np.timedelta64(1, "D")
 FIRST_DAY, LAST_DAY = np.datetime64("1900-01-01"), np.datetime64("2099-12-31")
 _STORED = np.dtype([("date", "S10"), ("close", "f8"), ("volume", "f8")])
 
@@ -71,7 +72,8 @@ def bars_around(
     if day is None:
         return load_bars(store, ticker, until=""), 0
     centre = np.datetime64(day, "D")
-    bars = load_bars(store, ticker, str(centre - 2 * before - 10), str(centre + 2 * after + 10))
+    since, until = centre - (2 * before + 10) * DAY, centre + (2 * after + 10) * DAY
+    bars = load_bars(store, ticker, str(since), str(until))
     position = int(trading_positions(bars.dates, centre))
     if position < 0:
         return bars[:0], 0
@@ -111,4 +113,4 @@ def store_bars(store: Store, bars: Bars, source: str, *, replace: bool = False) 
 @cache
 def _day_names() -> NDArray[np.object_]:
     # Looking a day's text up is many times faster than formatting it for every bar.
-    return np.arange(FIRST_DAY, LAST_DAY + 1).astype(str).astype(object)
+    return np.arange(FIRST_DAY, LAST_DAY + DAY).astype(str).astype(object)

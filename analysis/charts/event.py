@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
 
 from tippee.analysis.charts.style import AMBER, BLUE, INK, MUTED, PURPLE, RED, new_figure
-from tippee.kb.bars import Bars, load_bars, trading_positions
+from tippee.kb.bars import DAY, Bars, load_bars, trading_positions
 from tippee.kb.errors import TippeeError
 from tippee.kb.store import Row, Store
 
@@ -65,7 +65,7 @@ def event_chart(store: Store, event_id: str, width: float = 9) -> Figure:
 
 def _window(store: Store, event: Row) -> Bars:
     announced = np.datetime64(event["announced"])
-    bars = load_bars(store, event["ticker"], str(announced - 400), str(announced + 40))
+    bars = load_bars(store, event["ticker"], str(announced - 400 * DAY), str(announced + 40 * DAY))
     news = int(trading_positions(bars.dates, announced))
     if news < 0:
         raise TippeeError(f"{event['ticker']} has no bars around {announced}.")

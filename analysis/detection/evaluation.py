@@ -14,7 +14,7 @@ from tippee.analysis.detection.news import load_firms
 from tippee.analysis.detection.saved import load_model
 from tippee.analysis.paper import WINDOW_DAYS
 from tippee.analysis.patterns import load_patterns
-from tippee.kb.bars import load_bars
+from tippee.kb.bars import DAY, load_bars
 from tippee.kb.progress import track
 from tippee.kb.runs import Summary
 from tippee.kb.store import Row, Store
@@ -97,7 +97,9 @@ def _paper_scores(store: Store, scores: pd.DataFrame) -> Floats:
     for ticker, rows in track(
         scores.groupby("ticker").indices.items(), "Matching as the paper does"
     ):
-        bars = load_bars(store, str(ticker), str(dates[rows].min() - 150), str(dates[rows].max()))
+        bars = load_bars(
+            store, str(ticker), str(dates[rows].min() - 150 * DAY), str(dates[rows].max())
+        )
         bars = bars[bars.volume > 0]
         days = np.searchsorted(bars.dates, dates[rows])[:, None] + np.arange(-WINDOW_DAYS, 0)
         volume = bars.volume[np.maximum(days, 0)] if len(bars) else np.ones(days.shape)

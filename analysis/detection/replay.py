@@ -11,6 +11,7 @@ from tippee.analysis.detection.forecaster import Forecast, Forecaster
 from tippee.analysis.detection.saved import load_model
 from tippee.analysis.detection.signals import read_signals
 from tippee.analysis.detection.stocks import Stocks
+from tippee.kb.bars import DAY
 from tippee.kb.errors import TippeeError
 from tippee.kb.store import Row, Store
 
@@ -37,7 +38,10 @@ def replay_alert(store: Store, alert_id: str) -> Replay:
     if not (found and forecaster and detector):
         raise TippeeError(f"There is no alert {alert_id}.")
     [alert] = found
-    since, until = np.datetime64(alert["first_date"]) - 90, np.datetime64(alert["last_date"]) + 45
+    since, until = (
+        np.datetime64(alert["first_date"]) - 90 * DAY,
+        np.datetime64(alert["last_date"]) + 45 * DAY,
+    )
     [[stock]] = Stocks(store).forecast(forecaster.model, {alert["ticker"]: str(since)}, str(until))
     peak = np.flatnonzero(stock.forecast.tape.dates == np.datetime64(alert["peak_date"]))
     if not (len(peak) and stock.forecast.tape.settled[peak[0]]):

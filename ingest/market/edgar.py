@@ -10,6 +10,7 @@ from tippee.ingest.market.news import bears_on_news
 from tippee.ingest.web.client import Client
 from tippee.ingest.web.clock import NEW_YORK
 from tippee.ingest.web.errors import FetchError, NotFound
+from tippee.kb.bars import DAY
 from tippee.kb.market import Filing
 from tippee.kb.names import ticker_key
 from tippee.kb.records import FormerName, Listing
@@ -91,5 +92,5 @@ def _first_weekday_after(stamp: datetime, local: bool) -> str:
     in_utc = stamp.hour in _UTC_HOURS or not (local or stamp.hour in _NEW_YORK_HOURS)
     if in_utc and stamp.time() != time():
         stamp = stamp.replace(tzinfo=UTC).astimezone(NEW_YORK)
-    day = np.datetime64(stamp.date()) + int(stamp.time() >= _CLOSE)
+    day = np.datetime64(stamp.date()) + int(stamp.time() >= _CLOSE) * DAY
     return str(np.busday_offset(day, 0, roll="forward"))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tippee.ingest.web.clock import days_before
-from tippee.kb.bars import Bars, trading_positions
+from tippee.kb.bars import DAY, Bars, trading_positions
 from tippee.kb.market import Filing
 
 # Results of operations: item 12 from March 2003, item 2.02 since August 2004.
@@ -60,7 +60,7 @@ class _Market:
         return day if position < 0 else str(self.dates[position])
 
     def between(self, first: str, last: str) -> NDArray[np.intp]:
-        start, stop = np.searchsorted(self.dates, [np.datetime64(first), np.datetime64(last) + 1])
+        start, stop = np.searchsorted(self.dates, [np.datetime64(first), np.datetime64(last) + DAY])
         return np.arange(start, stop)
 
     def busiest(self, positions: NDArray[np.intp]) -> str | None:
