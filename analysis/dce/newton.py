@@ -39,7 +39,7 @@ def maximise(
             curvatures, axes = np.linalg.eigh(-here.hessian)
             slopes, sizes = here.gradient @ axes, np.abs(curvatures) + _FLAT
             step = slopes / sizes
-            if (promise := slopes @ step / 2) < tolerance:
+            if (promise := float(slopes @ step) / 2) < tolerance:
                 if step @ step < 1 and curvatures[0] > 0:
                     # This near to a peak, the last step needs no checking.
                     return Peak(parameters + axes @ step, here.value + promise, here.hessian, True)

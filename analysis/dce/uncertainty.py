@@ -64,7 +64,7 @@ class Uncertainty:
         weights = sample.weights[sample.prosecuted]
         if not len(weights):
             return 0.0, 1.0
-        count = weights.sum() ** 2 / (weights @ weights) / self._inflation
+        count = float(weights.sum() ** 2 / (weights @ weights)) / self._inflation
         others, tail = max(count * (1 / sample.prosecution_rate - 1), 1e-9), (1 - self.level) / 2
         low, high = special.betaincinv([count, count + 1], [others + 1, others], [tail, 1 - tail])
         return float(low), float(high)

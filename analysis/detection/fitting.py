@@ -99,7 +99,8 @@ def _logit(features: Floats, case: Mask, penalty: float) -> Floats:
     def objective(weights: Floats) -> tuple[float, Floats]:
         logits, departure = weighted(features, weights), weights[:-1] - _PRIOR
         residuals = expit(logits) - case
-        gradient = np.append(residuals @ features + penalty * departure, residuals.sum())
+        slopes: Floats = residuals @ features + penalty * departure
+        gradient: Floats = np.append(slopes, float(residuals.sum()))
         return _loss(logits, case) + penalty * float(departure @ departure) / 2, gradient
 
     count = features.shape[1]

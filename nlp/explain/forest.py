@@ -41,7 +41,7 @@ def fit_part(corpus: Corpus, part: Part) -> NDArray[np.float64]:
         tfidf, label = tfidf[rows], label[rows]
     # The few insider cases weigh about as much as all the rest. The weight is whole, because with
     # a fraction rounding makes large pure nodes look mixed, and fitting ten times as slow.
-    weight = max(1, round((~label).sum() / max(1, label.sum())))
+    weight = max(1, round(int((~label).sum()) / max(1, int(label.sum()))))
     forest = ExtraTreesClassifier(TREES_PER_PART, random_state=part.seed)
     forest.fit(tfidf, label, np.where(label, weight, 1))
     importance = np.zeros(len(corpus.terms))
