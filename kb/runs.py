@@ -18,19 +18,20 @@ def run_stage(
     work: Callable[[int], Summary],
     *,
     depends_on: Sequence[str] | None = None,
+    force: bool = False,
 ) -> Summary:
     """Call `work` with a new run's id, and return its summary.
 
     `depends_on` names the tables that the stage reads (`series` stands for `bars`). If the
     stage's latest run finished with these settings and they have not changed since, its
-    summary comes back, marked `up_to_date`. Without `depends_on` the work always runs.
+    summary comes back, marked `up_to_date`. With `force`, or without `depends_on`, it runs.
     """
     identity = {
         "stage": stage,
         "settings": json.dumps(settings, sort_keys=True),
         "version": version("tippee"),
     }
-    if depends_on is not None:
+    if depends_on is not None and not force:
         latest = store.query("SELECT * FROM runs WHERE stage = ? ORDER BY id DESC LIMIT 1", [stage])
         wanted = {**identity, "inputs": _revisions(store, depends_on)}
         if latest and wanted.items() <= latest[0].items():

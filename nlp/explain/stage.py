@@ -33,8 +33,7 @@ def explain(store: Store, spark: str | None = None, *, seed: int = 0) -> Summary
     summary = run_stage(store, "explain", settings, work, depends_on=["releases"])
     if spark and summary["engine"] != spark:
         # But whoever names a master wants the work run there.
-        store.update("runs", {"inputs": None}, stage="explain")
-        summary = run_stage(store, "explain", settings, work, depends_on=["releases"])
+        summary = run_stage(store, "explain", settings, work, depends_on=["releases"], force=True)
     return summary
 
 

@@ -115,8 +115,8 @@ def test_search_follows_the_text(store):
 
 
 def test_a_stage_runs_again_only_after_a_change_or_a_failure(store):
-    def ran(settings, work=lambda run_id: {}):
-        summary = run_stage(store, "count", settings, work, depends_on=["prosecutions"])
+    def ran(settings, work=lambda run_id: {}, **how):
+        summary = run_stage(store, "count", settings, work, depends_on=["prosecutions"], **how)
         return not summary["up_to_date"]
 
     assert [ran({"n": 1}), ran({"n": 1}), ran({"n": 2})] == [True, False, True]
@@ -124,6 +124,7 @@ def test_a_stage_runs_again_only_after_a_change_or_a_failure(store):
     assert ran({"n": 2})
     store.upsert("prosecutions", [prosecution("A")])
     assert not ran({"n": 2})
+    assert ran({"n": 2}, force=True) and not ran({"n": 2})
     with pytest.raises(ZeroDivisionError):
         ran({"n": 3}, lambda run_id: 1 / 0)
     assert ran({"n": 2})
