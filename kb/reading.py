@@ -189,3 +189,10 @@ def _with_evidence(record: Event | Docket | Party, **defaults: str) -> dict[str,
 
 def _evidence(fact: Fact[Any] | Tip | Sanction) -> dict[str, Any]:
     return vars(fact.span) | {"confidence": round(fact.confidence, 3)}
+
+
+def value_text(value: object) -> str:
+    """A fact's value as the table `evidence` holds it."""
+    if isinstance(value, int | float):
+        return f"{value:.2f}".removesuffix(".00")
+    return str(value)

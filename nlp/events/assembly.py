@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tippee.kb.reading import Event, Fact
+from tippee.nlp.dates import overlap
 from tippee.nlp.document import Document
 from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.option import Option
 from tippee.nlp.events.tickers import find_ticker
-from tippee.nlp.events.timeline import overlap
 
 THRESHOLD = 0.35
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import date
 from math import log
 
+from tippee.nlp.dates import overlap
 from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.moments import Moment
 from tippee.nlp.events.option import Option
@@ -113,11 +114,6 @@ def _against_roles(value: str, role: str, strengths: _Strengths) -> Row:
             row[f"agrees with {other}"] = overlap(value, leader)
             row[f"{_relation(value, leader)} than {other}"] = value != leader
     return row
-
-
-def overlap(a: str, b: str) -> bool:
-    """Whether one date lies within the other, as a day does in its month."""
-    return a.startswith(b) or b.startswith(a)
 
 
 def _relation(a: str, b: str) -> str:

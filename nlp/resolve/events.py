@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from tippee.kb.names import company_key, company_words
 from tippee.kb.reading import Event, Fact
+from tippee.nlp.dates import overlap
 from tippee.nlp.resolve.findings import LIKELY, Finding, fullest, vote
 from tippee.nlp.resolve.groups import Groups
-from tippee.nlp.resolve.timeline import Report, first_day, overlap, precision
+from tippee.nlp.resolve.timeline import Report, first_day, precision
 
 DATES = ("learned", "first_trade", "announced")
 # News after Friday's close is dated Friday by one release and Monday by another.

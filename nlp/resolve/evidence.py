@@ -4,7 +4,7 @@ import hashlib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
-from tippee.kb.reading import Span
+from tippee.kb.reading import Span, value_text
 from tippee.kb.records import Release
 from tippee.kb.store import Row
 from tippee.nlp.document import Document, sentence_bounds
@@ -55,16 +55,10 @@ def evidence_rows(
             "subject_table": table,
             "subject_id": subject,
             "field": claim.field,
-            "value": _as_text(value),
+            "value": value_text(value),
             "part": span.part,
             "start": span.start,
             "end": span.end,
             "sentence": sentences[claim.release].around(span),
             "confidence": round(claim.fact.confidence, 3),
         }
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, int | float):
-        return f"{value:.2f}".removesuffix(".00")
-    return str(value)

@@ -53,11 +53,6 @@ def precision(when: str | None) -> str | None:
     return {10: "day", 7: "month", 4: "year"}.get(len(when or ""))
 
 
-def overlap(one: str, other: str) -> bool:
-    """Whether one of two dates lies within the other."""
-    return one.startswith(other) or other.startswith(one)
-
-
 def infer_dates(reports: Sequence[Report]) -> list[Report]:
     """Give each undated release the month, or only the year, of its neighbours by number.
 

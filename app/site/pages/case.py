@@ -11,6 +11,7 @@ from tippee.app.site.bases import Snapshot
 from tippee.app.site.pages.entities import alerts_before, with_corrections
 from tippee.app.site.pages.findings import VARIANT
 from tippee.app.site.wording import ACCUSED, is_accused, standing
+from tippee.kb.reading import value_text
 from tippee.kb.store import Row
 
 _RELEASES = """
@@ -138,7 +139,7 @@ def _sources(evidence: list[Row], subjects: list[Row]) -> dict[tuple[str, str], 
 
 
 def _same(kept: Any, read: str | None) -> bool:
-    return read == (f"{kept:.2f}".removesuffix(".00") if isinstance(kept, int | float) else kept)
+    return read == (None if kept is None else value_text(kept))
 
 
 def _drawings(tips: list[Row]) -> dict[str, network.Drawing]:
