@@ -4,13 +4,11 @@ At lag k it is the sum of x[i + k] * y[i] over the product of the two Euclidean 
 positive lag means that x comes later than y.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.floating[Any]]
+from tippee.kb.arrays import Floats
 
 # Products are taken in blocks of about this many numbers, which stay in the processor's cache.
 _BLOCK = 200_000

@@ -2,14 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from tippee.kb.arrays import Floats, around, log_or_nan
 from tippee.kb.bars import DAY, Bars, load_bars, trading_positions
 from tippee.kb.progress import track
 from tippee.kb.records import MARKET_INDEX
 from tippee.kb.store import Store
-
-Floats = NDArray[np.float64]
 
 # Trading days, counted from the announcement. The usual period ends before most insiders learn.
 _USUAL = np.arange(-130, -30)
@@ -45,32 +44,22 @@ def announcement_features(store: Store, announcements: pd.DataFrame) -> pd.DataF
 def news_features(bars: Bars, index: Bars, dates: ArrayLike) -> dict[str, Floats]:
     """FEATURES for one stock's announcements. Without an index, returns are left as they are."""
     day = trading_positions(bars.dates, dates)
-
-    def around(values: Floats, offsets: ArrayLike) -> Floats:
-        wanted = day[:, None] + np.asarray(offsets)
-        known = (day[:, None] >= 0) & (wanted >= 0) & (wanted < len(values))
-        return np.append(values, np.nan)[np.where(known, wanted, -1)]
-
-    close, volume = _log(bars.close), _log(bars.volume)
-    start, eve, morrow = around(close - _index_level(index, bars), (_LATELY[0] - 1, -1, 1)).T
+    close, volume = log_or_nan(bars.close), log_or_nan(bars.volume)
+    start, eve, morrow = around(close - _index_level(index, bars), day, (_LATELY[0] - 1, -1, 1)).T
     reaction = morrow - eve
-    usual = around(volume, _USUAL)
+    usual = around(volume, day, _USUAL)
     level = _mean(usual, _MIN_USUAL_DAYS)
     noise = np.sqrt(_mean((usual - level[:, None]) ** 2, _MIN_USUAL_DAYS))
-    excess = _mean(around(volume, _LATELY), 1) - level
+    excess = _mean(around(volume, day, _LATELY), 1) - level
     return {
         "reaction": reaction,
         "news_size": np.log(_SMALL_MOVE + np.abs(reaction)),
-        "liquidity": _mean(around(volume + close, _USUAL), _MIN_USUAL_DAYS),
+        "liquidity": _mean(around(volume + close, day, _USUAL), _MIN_USUAL_DAYS),
         "volume_noise": noise,
         "turbulence": _turbulence(index, dates),
         "abnormal_volume": excess / np.where(noise > 1e-9, noise, np.nan),
         "run_up": (eve - start) * np.sign(reaction),
     }
-
-
-def _log(values: Floats) -> Floats:
-    return np.log(np.where(values > 0, values, np.nan))
 
 
 def _mean(windows: Floats, at_least: int) -> Floats:
@@ -92,5 +81,5 @@ def _turbulence(index: Bars, dates: ArrayLike) -> Floats:
     turbulence = np.full(len(day), np.nan)
     covered = day > _TURBULENCE_DAYS
     closes = index.close[day[covered, None] + np.arange(-_TURBULENCE_DAYS - 1, 0)]
-    turbulence[covered] = _log(np.diff(_log(closes)).std(axis=1))
+    turbulence[covered] = log_or_nan(np.diff(log_or_nan(closes)).std(axis=1))
     return turbulence

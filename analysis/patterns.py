@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tippee.analysis.correlation import Floats
 from tippee.analysis.paper import WINDOW_DAYS
+from tippee.kb.arrays import Floats
 from tippee.kb.bars import DAY, MAX_CLOSED_DAYS, Bars, load_bars, trading_positions
+from tippee.kb.dates import has_day
+from tippee.kb.records import EVENT_DATES
 from tippee.kb.runs import Summary, run_stage
 from tippee.kb.store import Row, Store
 
 # The length of the shortest pattern that the paper's authors used.
 MIN_DAYS = 21
-_ANCHORS = ("learned", "first_trade", "announced")
 _EVENTS = """
     SELECT id, ticker, learned, learned_basis, first_trade, first_trade_basis,
         announced, announced_basis
@@ -52,7 +53,7 @@ def cut_patterns(store: Store) -> Summary:
         return {
             "events": len(events),
             "patterns": len(patterns),
-            "centred_on": {anchor: anchors[anchor] for anchor in _ANCHORS},
+            "centred_on": {anchor: anchors[anchor] for anchor in EVENT_DATES},
             "left_out": dict(left_out.most_common()) or None,
         }
 
@@ -81,7 +82,7 @@ def _pattern_of(store: Store, event: Row) -> Row | str:
     """An event's pattern, or the reason why it has none."""
     if not event["ticker"]:
         return "no_ticker"
-    anchor = next((a for a in _ANCHORS if len(event[a] or "") == len("YYYY-MM-DD")), None)
+    anchor = next((a for a in EVENT_DATES if has_day(event[a])), None)
     if not anchor:
         return "no_day"
     day = np.datetime64(event[anchor])

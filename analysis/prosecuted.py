@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from tippee.kb.bars import DAY, load_bars
-from tippee.kb.records import MARKET_INDEX
+from tippee.kb.dates import has_day, has_month
+from tippee.kb.records import MARKET_INDEX, VAGUE_KINDS
 from tippee.kb.store import Row, Store
 
 TOLERANCE_DAYS = 2
 # Half a quarter: any further from the first trade, and the next report may be the wrong one.
 _MAX_DAYS_AFTER_FIRST_TRADE = 30
-_VAGUE_KINDS = ("unknown", "other")
 
 # Why an event falls out, in the order of the checks, and the step that it then fails to reach.
 _STEPS = {
@@ -103,23 +103,23 @@ def _match(
     announced, kind = event["announced"] or "", event["kind"]
     if not event["ticker"]:
         return {"status": "no_ticker"}
-    if len(announced) < len("YYYY-MM") and not event["first_trade"]:
+    if not has_month(announced) and not event["first_trade"]:
         return {"status": "no_date"}
     if not listed:
         return {"status": "ticker_not_listed"}
-    if len(announced) == len("YYYY-MM-DD"):
+    if has_day(announced):
         matched_by = "day"
         near = [
             (news.kind != kind, abs(gap), news)
             for news, gap in zip(listed, _days_from(announced, listed, calendar), strict=True)
             if abs(gap) <= tolerance
-            and (news.kind == kind or news.kind in _VAGUE_KINDS or kind in _VAGUE_KINDS)
+            and (news.kind == kind or news.kind in VAGUE_KINDS or kind in VAGUE_KINDS)
         ]
         found = [min(near)[-1]] if near else []
     else:
         matched_by = "month"
         found = [news for news in listed if news.kind == kind and news.date.startswith(announced)]
-        if len(announced) < len("YYYY-MM"):
+        if not has_month(announced):
             matched_by = "first_trade"
             gaps = _days_from(event["first_trade"], found, calendar)
             found = [

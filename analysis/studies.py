@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tippee.kb.arrays import Days, Floats, around, log_or_nan
 from tippee.kb.bars import DAY, Bars, load_bars, trading_positions
 from tippee.kb.entities import Event
 from tippee.kb.errors import TippeeError
@@ -19,7 +20,6 @@ from tippee.kb.store import Store
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Floats = NDArray[np.float64]
 
 # What is normal is learnt from this many trading days, which end a little before the window.
 NORMAL_DAYS, GAP_DAYS, MIN_NORMAL_DAYS = 200, 10, 60
@@ -132,7 +132,7 @@ def _dated_tickers(events: Iterable[Event] | pd.DataFrame) -> pd.DataFrame:
 
 
 def _abnormal(
-    store: Store, ticker: str, index: Bars, dates: NDArray[np.datetime64], days: NDArray[np.int64]
+    store: Store, ticker: str, index: Bars, dates: Days, days: NDArray[np.int64]
 ) -> tuple[Floats, Floats]:
     """Both measures for one stock's events, counting days on the index's calendar."""
     normal_days = np.arange(-NORMAL_DAYS, 0) + days[0] - GAP_DAYS
@@ -145,13 +145,11 @@ def _abnormal(
     close, volume = np.full((2, len(index)), np.nan)
     close[market_days], volume[market_days] = bars.close[own_days], bars.volume[own_days]
     stock, market = (np.append(np.nan, c[1:] / c[:-1] - 1) for c in (close, index.close))
-    log_volume = np.log(np.where(volume > 0, volume, np.nan))
-    centre = trading_positions(index.dates, dates)[:, None]
+    log_volume = log_or_nan(volume)
+    centre = trading_positions(index.dates, dates)
 
     def at(values: Floats, offsets: NDArray[np.int64]) -> "np.ma.MaskedArray":
-        wanted = centre + offsets
-        known = (centre >= 0) & (wanted >= 0) & (wanted < len(values))
-        return np.ma.masked_invalid(np.where(known, values[wanted * known], np.nan))
+        return np.ma.masked_invalid(around(values, centre, offsets))
 
     # Adding the other series times zero masks the days on which either is missing.
     y, x = at(stock + 0 * market, normal_days), at(market + 0 * stock, normal_days)

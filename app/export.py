@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from tippee.app.spreadsheets import inert
 from tippee.kb import KnowledgeBase, TippeeError
+from tippee.kb.frames import csv_text
 from tippee.kb.publish import publish
 from tippee.kb.runs import Summary
 from tippee.kb.schema import VIEWS, View
@@ -41,10 +41,7 @@ def export(kb: KnowledgeBase, path: Path, rows: str = "events") -> Summary:
 
 
 def _csv(frame: pd.DataFrame, _: View, path: Path) -> None:
-    for name, column in frame.items():
-        if column.dtype == "string":
-            frame[name] = column.map(inert, na_action="ignore")
-    frame.to_csv(path, index=False)
+    path.write_text(csv_text(frame), encoding="utf-8", newline="")
 
 
 def _parquet(frame: pd.DataFrame, _: View, path: Path) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tippee.kb.arrays import Days, Floats, Indexes
 from tippee.kb.store import Row, Store
 
 if TYPE_CHECKING:
@@ -25,9 +26,9 @@ class Bars:
     """One ticker's bars in order of date. `dates` counts in days; a missing close is NaN."""
 
     ticker: str
-    dates: NDArray[np.datetime64]
-    close: NDArray[np.float64]
-    volume: NDArray[np.float64]
+    dates: Days
+    close: Floats
+    volume: Floats
 
     def __len__(self) -> int:
         return len(self.dates)
@@ -41,7 +42,7 @@ class Bars:
         return pd.DataFrame({"date": self.dates, "close": self.close, "volume": self.volume})
 
 
-def trading_positions(trading_days: NDArray[np.datetime64], dates: ArrayLike) -> NDArray[np.intp]:
+def trading_positions(trading_days: Days, dates: ArrayLike) -> Indexes:
     """For each date, the position of the first trading day on or after it; -1 if not covered."""
     wanted = np.asarray(dates, dtype="datetime64[D]")
     if not len(trading_days):

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
-from datetime import date
 from typing import Any, get_args
 
+from tippee.kb.dates import first_day
 from tippee.kb.names import slug, ticker_key
 from tippee.kb.reading import Capacity, SanctionKind, Status
-from tippee.kb.records import NEWS_KINDS
+from tippee.kb.records import EVENT_DATES, NEWS_KINDS
 from tippee.kb.store import Store
 
 ACTIONS = ("set", "reject", "merge", "split", "withdraw")
@@ -40,7 +40,7 @@ def _amount(text: str) -> float:
 def _date(text: str) -> str:
     with suppress(ValueError):
         if re.fullmatch(r"(19|20)\d\d(-\d\d){0,2}", text):
-            return date.fromisoformat(f"{text}-01-01"[:10]).isoformat()[: len(text)]
+            return first_day(text).isoformat()[: len(text)]
     raise ValueError(f"{text!r} is not a date such as 2015-03-31, 2015-03 or 2015")
 
 
@@ -61,7 +61,7 @@ FIELDS: dict[str, dict[str, _Parser]] = {
         "company": str,
         "ticker": ticker_key,
         "kind": _one_of(*NEWS_KINDS),
-        **dict.fromkeys(("learned", "first_trade", "announced"), _date),
+        **dict.fromkeys(EVENT_DATES, _date),
     },
     "tips": {"relation": _one_of("family", "romantic", "friend", "business", "unknown")},
     "sanctions": {"amount_usd": _amount, "months": _amount},

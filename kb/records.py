@@ -5,6 +5,9 @@ import json
 from dataclasses import astuple, dataclass
 
 NEWS_KINDS = ("merger", "earnings", "regulatory", "financing", "other", "unknown")
+# News of these kinds may be that of any other.
+VAGUE_KINDS = ("other", "unknown")
+EVENT_DATES = ("learned", "first_trade", "announced")
 MARKET_INDEX = "^GSPC"
 # Several times the longest real release.
 MAX_DOCUMENT_CHARACTERS = 500_000

@@ -115,7 +115,7 @@ def _same_parties(a: Sequence[str], b: Sequence[str]) -> bool:
     return len(a) == len(b) and all(any(_same_party(x, y) for y in b) for x in a)
 
 
-def _same_amount(a: float | None, b: float | None) -> bool:
+def same_amount(a: float | None, b: float | None) -> bool:
     return abs(a - b) <= _GAIN_TOLERANCE * a if a and b else a == b
 
 
@@ -228,7 +228,7 @@ FIELDS = {
     },
     "tips": Field(_tips, (_same_person, _same_person)),
     "relation": Field(_relations, (_same_person, _same_person, _equal)),
-    "gain_usd": Field(_own("gain_usd"), (_same_amount,)),
+    "gain_usd": Field(_own("gain_usd"), (same_amount,)),
 }
 DETAIL_FIELDS = {
     "date": Field(_own("date", "date"), (_equal,)),
@@ -247,8 +247,8 @@ DETAIL_FIELDS = {
     "tipper": _of_party("tipper"),
     "trader": _of_party("trader"),
     "instrument": _of_party("instrument"),
-    "own_gain_usd": _of_party("gain_usd", _same_amount),
+    "own_gain_usd": _of_party("gain_usd", same_amount),
     "job": _of_party("job", _one_within_other),
     "employer": _of_party("employer", _same_employer),
-    "sanctions": Field(_sanctions, (_equal, _same_parties, _same_amount, _equal)),
+    "sanctions": Field(_sanctions, (_equal, _same_parties, same_amount, _equal)),
 }

@@ -6,7 +6,7 @@ probability. Predicting needs only NumPy; `chooser_fitting` does the fitting.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from itertools import chain, repeat
@@ -15,11 +15,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from tippee.kb.arrays import Floats, Indexes
+from tippee.nlp.features import Features
 from tippee.nlp.model_files import models_folder
 
-Features = Mapping[str, float]
-Floats = NDArray[np.float64]
-Indexes = NDArray[np.intp]
 _ROWS_AT_ONCE = 2_000
 
 
@@ -103,9 +102,5 @@ def squash(values: Floats) -> Floats:
 @cache
 def load_chooser(name: str) -> Chooser:
     """The model in `<name>.npz` of the models' folder."""
-    return read_chooser(models_folder() / f"{name}.npz")
-
-
-def read_chooser(path: Path) -> Chooser:
-    with np.load(path) as arrays:
+    with np.load(models_folder() / f"{name}.npz") as arrays:
         return Chooser(**arrays)

@@ -2,8 +2,11 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,8 +16,10 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from tippee.kb.arrays import Floats, Indexes, Mask
 from tippee.kb.errors import TippeeError
-from tippee.nlp.chooser import Chooser, Features, Floats, squash
+from tippee.nlp.chooser import Chooser, squash
+from tippee.nlp.features import Features, regrouped
 
 FOLDS = 5
 
@@ -30,6 +35,51 @@ class Settings:
     tree_features: int = 200
     # A feature must occur in this many groups, which keeps out what is peculiar to one case.
     min_groups: int = 3
+
+
+WORDING = Settings(regularisation=0.5, trees=0)
+CHOICE = Settings(regularisation=0.04, trees=160, learning_rate=0.04, tree_features=60)
+
+# What a label says of a mention: the labelled value that it has, "" if it may be of the same
+# kind all the same (a later trade, a part of the total), or None if it is not.
+Claim = str | float | None
+
+
+@dataclass(frozen=True)
+class Fitter:
+    """Fits and saves choosers. Its methods take one list for each release, and return for each
+    the probabilities from models that never saw its group.
+    """
+
+    groups: Sequence[str]
+    folder: Path
+
+    def fit(
+        self,
+        name: str,
+        rows: Iterable[Sequence[Features]],
+        truths: Iterable[Sequence[bool]],
+        settings: Settings,
+    ) -> list[list[float]]:
+        batches = list(rows)
+        chooser, chances = fit_chooser(
+            list(chain(*batches)),
+            list(chain(*truths)),
+            [group for group, batch in zip(self.groups, batches, strict=True) for _ in batch],
+            settings,
+        )
+        chooser.save(self.folder / f"{name}.npz")
+        return regrouped(chances, batches)
+
+    def fit_mentions(
+        self, name: str, rows: list[list[Features]], claims: list[list[Claim]], likely: float
+    ) -> list[list[float]]:
+        """Labels give values, not places, so a first fit decides which mentions state them.
+
+        A mention that it scores above `likely` counts without a label to show it.
+        """
+        scores = self.fit(name, rows, ([bool(claim) for claim in own] for own in claims), WORDING)
+        return self.fit(name, rows, map(partial(_settle, likely), claims, scores), WORDING)
 
 
 def fit_chooser(
@@ -92,12 +142,12 @@ def _matrix(
     return features[order], matrix
 
 
-def _weights(matrix: Any, truth: NDArray[np.bool_], settings: Settings) -> Floats:
+def _weights(matrix: Any, truth: Mask, settings: Settings) -> Floats:
     model = LogisticRegression(C=settings.regularisation, solver="liblinear", random_state=0)
     return np.asarray(model.fit(matrix, truth).coef_[0])
 
 
-def _boost(table: Floats, truth: NDArray[np.bool_], settings: Settings) -> Any:
+def _boost(table: Floats, truth: Mask, settings: Settings) -> Any:
     return HistGradientBoostingClassifier(
         max_iter=settings.trees,
         max_depth=settings.depth,
@@ -111,7 +161,7 @@ def _boost(table: Floats, truth: NDArray[np.bool_], settings: Settings) -> Any:
     ).fit(table, truth)
 
 
-def _complete_trees(trees: list[Any], depth: int) -> tuple[NDArray[np.intp], Floats, Floats]:
+def _complete_trees(trees: list[Any], depth: int) -> tuple[Indexes, Floats, Floats]:
     """Pad every tree to the full depth, so that all can be walked in step."""
     splits = 2**depth - 1
     columns = np.zeros((len(trees), splits), np.intp)
@@ -133,3 +183,15 @@ def _complete_trees(trees: list[Any], depth: int) -> tuple[NDArray[np.intp], Flo
                     (2 * place + 2, nodes[node["right"]]),
                 ]
     return columns, thresholds, leaves
+
+
+def _settle(likely: float, claims: list[Claim], scores: list[float]) -> list[bool]:
+    """Each labelled value is stated at its likeliest mention, and wherever else it seems to be."""
+    best = {
+        claim: score
+        for score, claim in sorted(zip(scores, claims, strict=True), key=lambda p: p[0])
+    }
+    return [
+        claim is not None and (score > likely or (bool(claim) and score == best[claim]))
+        for claim, score in zip(claims, scores, strict=True)
+    ]

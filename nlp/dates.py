@@ -123,8 +123,3 @@ def _read(match: re.Match[str]) -> DateMention | None:
 
 def _month_number(name: str) -> int:
     return _MONTHS.index(name[:3].lower()) + 1
-
-
-def overlap(a: str, b: str) -> bool:
-    """Whether one date lies within the other, as a day does in its month."""
-    return a.startswith(b) or b.startswith(a)

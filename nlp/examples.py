@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from tippee.kb.errors import TippeeError
-from tippee.kb.records import Release
+from tippee.kb.records import EVENT_DATES, Release
 from tippee.nlp.document import Document
 from tippee.nlp.names import parse_name
+from tippee.nlp.wording import Wording
 
 LABELS = Path(__file__).parent / "labels"
 Label = dict[str, Any]
-_DATES = ("learned", "first_trade", "announced")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,10 @@ class Example:
     @cached_property
     def document(self) -> Document:
         return Document(self.release)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.document)
 
 
 def read_labels(path: Path) -> dict[str, Label]:
@@ -53,11 +57,15 @@ def _completed(stated: Label) -> Label:
         "gain_usd": None,
     } | stated
     label["tips"] = [{"relation": "unknown"} | tip for tip in label["tips"]]
-    label["events"] = [{"kind": "unknown"} | dict.fromkeys(_DATES) | e for e in label["events"]]
+    label["events"] = [
+        {"kind": "unknown"} | dict.fromkeys(EVENT_DATES) | e for e in label["events"]
+    ]
     texts = [label["number"], *label["insiders"]]
     texts += [tip[key] for tip in label["tips"] for key in ("from", "to", "relation")]
     texts += [event[key] for event in label["events"] for key in ("company", "kind")]
-    dates = [event[key] for event in label["events"] for key in _DATES if event[key] is not None]
+    dates = [
+        event[key] for event in label["events"] for key in EVENT_DATES if event[key] is not None
+    ]
     if not (
         all(isinstance(text, str) for text in texts)
         and all(re.fullmatch(r"\d{4}(-\d\d){0,2}", date) for date in dates)

@@ -1,28 +1,19 @@
 """The mining stage: read the releases that are new, resolve all readings, store the findings."""
 
-import os
-import time
-from collections.abc import Iterator, Sequence
 from itertools import islice
-from threading import Thread
 
 from tippee.kb.progress import note, track
-from tippee.kb.reading import Reading, dump_reading
-from tippee.kb.records import Release
-from tippee.kb.releases import load_releases
+from tippee.kb.reading import dump_reading
 from tippee.kb.runs import Summary, run_stage
 from tippee.kb.store import Row, Store
 from tippee.nlp.model_files import model_version
+from tippee.nlp.workers import read_here
 
 _READS = (
     *("releases", "readings", "corrections", "series", "announcements"),
     *("companies", "company_names", "company_tickers"),
 )
 _BATCH = 100
-# With fewer releases, starting other processes costs more than it saves.
-_FEWEST_IN_PARALLEL = 1500
-_BATCHES_A_WORKER = 10
-_MOST_WORKERS = 8
 
 
 def mine(store: Store, spark: str | None = None) -> Summary:
@@ -70,41 +61,6 @@ def _read_new(store: Store, models: str, spark: str | None) -> int:
     while batch := list(islice(rows, _BATCH)):
         store.upsert("readings", batch)
     return len(digests)
-
-
-def read_here(store: Store, numbers: Sequence[str]) -> Iterator[Reading]:
-    """Read on this machine, in the order of `numbers`."""
-    from joblib import Parallel, cpu_count, delayed
-
-    workers = min(cpu_count(), _MOST_WORKERS) if len(numbers) >= _FEWEST_IN_PARALLEL else 1
-    releases = load_releases(store, numbers)
-    batches = iter(lambda: list(islice(releases, _BATCH)), [])
-    with Parallel(
-        workers, return_as="generator", initializer=_end_with, initargs=(os.getpid(),)
-    ) as parallel:
-        # A wave is loaded here, because joblib would draw on the connection from its own thread.
-        while wave := list(islice(batches, workers * _BATCHES_A_WORKER)):
-            for readings in parallel(delayed(_read_batch)(batch) for batch in wave):
-                yield from readings
-
-
-def _end_with(parent: int) -> None:
-    """Keep a worker from idling on, with the terminal's pipes open, after mining is killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    # Windows starts Python through a launcher, and never changes a process's parent.
-    if os.name == "posix":
-        Thread(target=watch, daemon=True).start()
-
-
-def _read_batch(releases: Sequence[Release]) -> list[Reading]:
-    from tippee.nlp.read import read_releases
-
-    return list(read_releases(releases))
 
 
 def _summary(store: Store, read: int) -> Summary:

@@ -12,7 +12,10 @@ _SCALES = {
     "billion": 1e9,
     "bn": 1e9,
 }
-_COUNTING = "one two three four five six seven eight nine ten eleven twelve"
+_COUNTING = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty"
+)
 NUMBER_WORDS = {word: n for n, word in enumerate(_COUNTING.split(), 1)}
 _WORDS = NUMBER_WORDS | {
     "a": 1.0,

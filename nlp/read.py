@@ -9,7 +9,7 @@ from tippee.kb.records import Release
 from tippee.nlp.classifier import THRESHOLD, insider_probability
 from tippee.nlp.document import Document
 from tippee.nlp.events import find_events
-from tippee.nlp.gain import find_gain
+from tippee.nlp.gains import find_gain
 from tippee.nlp.matter import find_cites, find_dockets, find_release_date
 from tippee.nlp.people.outline import Outline
 from tippee.nlp.people.parties import find_people

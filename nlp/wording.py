@@ -7,11 +7,10 @@ from functools import cached_property, lru_cache
 
 from tippee.nlp.cues import cue_of, find_cues
 from tippee.nlp.document import Document
+from tippee.nlp.features import Features
 from tippee.nlp.lexicon import load_lexicon, word_set
 from tippee.nlp.names import Name, looks_personal, parse_name
 from tippee.nlp.places import is_state
-
-Row = dict[str, float]
 
 # The older crawl lost quotes and apostrophes, so no model may lean on them.
 _SKIPPED = frozenset(["the", '"', "'", "'s", "s", "-", "its", "their", "common"])
@@ -115,7 +114,7 @@ class Wording:
             f"between={a} {x}",
         ]
 
-    def context(self, first: int, last: int) -> Row:
+    def context(self, first: int, last: int) -> Features:
         """`neighbours`, the words nearby, and how close each cue of the sentence comes."""
         row = dict.fromkeys(self.neighbours(first, last), 1.0)
         start, stop = self.bounds[self.sentences[first]]
@@ -137,11 +136,6 @@ class Wording:
 def wording_of(document: Document) -> Wording:
     """Events and gain are read one after the other, and share this."""
     return Wording(document)
-
-
-def without_words(row: Row) -> Row:
-    """For a second model: the first one's score sums up the words, which are named with "="."""
-    return {feature: value for feature, value in row.items() if "=" not in feature}
 
 
 def _gist(terms: list[str], cues: list[str]) -> tuple[list[str], list[int]]:

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tippee.analysis.charts.style import BLUE, INK, MUTED, RED, new_figure
-from tippee.analysis.dce.rates import percent
 from tippee.kb.errors import TippeeError
 from tippee.kb.store import Store
+from tippee.kb.wording import percent
 
 Details = dict[str, Any]
 

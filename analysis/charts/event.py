@@ -7,8 +7,10 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
 
 from tippee.analysis.charts.style import AMBER, BLUE, INK, MUTED, PURPLE, RED, new_figure
 from tippee.kb.bars import DAY, Bars, load_bars, trading_positions
+from tippee.kb.dates import has_day, has_month
 from tippee.kb.errors import TippeeError
 from tippee.kb.store import Row, Store
+from tippee.kb.wording import written_date
 
 _DAYS_BEFORE, _MOST_DAYS_BEFORE, _DAYS_AFTER, _MARGIN = 50, 250, 15, 10
 _MARKS = {
@@ -49,7 +51,7 @@ def event_chart(store: Store, event_id: str, width: float = 9) -> Figure:
     volume.set_ylabel("Shares traded")
     volume.yaxis.set_major_formatter(EngFormatter(sep=""))
     ticks = np.linspace(0, len(bars) - 1, 7 if narrow else 13).round().astype(int)[1::2]
-    volume.set_xticks(ticks, [_written(str(day)) for day in bars.dates[ticks]])
+    volume.set_xticks(ticks, [written_date(str(day)) for day in bars.dates[ticks]])
     for axes in (price, volume):
         axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 4, 5, 10]))
         axes.spines["left"].set_visible(False)
@@ -70,9 +72,7 @@ def _window(store: Store, event: Row) -> Bars:
     if news < 0:
         raise TippeeError(f"{event['ticker']} has no bars around {announced}.")
     earliest = min(
-        np.datetime64(event[field]).astype("M8[D]")
-        for field in _MARKS
-        if len(event[field] or "") > len("YYYY")
+        np.datetime64(event[field]).astype("M8[D]") for field in _MARKS if has_month(event[field])
     )
     start = min(news - _DAYS_BEFORE, int(np.searchsorted(bars.dates, earliest)) - _MARGIN)
     return bars[max(start, news - _MOST_DAYS_BEFORE, 0) : news + _DAYS_AFTER + 1]
@@ -80,23 +80,18 @@ def _window(store: Store, event: Row) -> Bars:
 
 def _span(bars: Bars, date: str) -> tuple[int, int] | None:
     """The first and last position of a day or a month. A whole year is too vague to mark."""
-    if len(date) == len("YYYY-MM-DD"):
+    if has_day(date):
         position = int(trading_positions(bars.dates, date))
         return (position, position) if position >= 0 else None
     inside = np.flatnonzero(bars.dates.astype("M8[M]") == np.datetime64(date))
-    return (int(inside[0]), int(inside[-1])) if len(date) > len("YYYY") and len(inside) else None
+    return (int(inside[0]), int(inside[-1])) if has_month(date) and len(inside) else None
 
 
 def _mark(price: Axes, volume: Axes, event: Row, field: str, span: tuple[int, int]) -> None:
     name, colour, dashes = _MARKS[field]
     inferred = ", inferred" if event[f"{field}_basis"] == "inferred" else ""
-    for axes, label in ((price, f"{name}: {_written(event[field])}{inferred}"), (volume, None)):
+    for axes, label in ((price, f"{name}: {written_date(event[field])}{inferred}"), (volume, None)):
         if event[f"{field}_precision"] == "day":
             axes.axvline(span[0], color=colour, linestyle=dashes, linewidth=1.1, label=label)
         else:
             axes.axvspan(*span, color=colour, alpha=0.09, linewidth=0, label=label)
-
-
-def _written(date: str) -> str:
-    when = np.datetime64(date).astype("M8[D]").item()
-    return f"{when.day} {when:%b %Y}" if len(date) == len("YYYY-MM-DD") else f"{when:%b %Y}"

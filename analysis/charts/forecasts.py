@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, PercentFormatter
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from tippee.analysis.charts.style import AMBER, BLUE, GREEN, INK, MUTED, new_figure
 from tippee.analysis.paper import METHODS
+from tippee.kb.arrays import Days
 
 if TYPE_CHECKING:
     from tippee.analysis.forecasting import StockForecast
@@ -50,7 +51,7 @@ def draw_volume(
     axes.yaxis.set_minor_formatter(NullFormatter())
 
 
-def label_dates(axes: Axes, dates: NDArray[np.datetime64], width: float) -> None:
+def label_dates(axes: Axes, dates: Days, width: float) -> None:
     """Name some of the trading days, which are drawn at 0, 1, 2 so that weekends leave no gaps."""
     ticks = np.linspace(0, len(dates) - 1, 2 * int(width / 1.5) + 1).astype(int)[1::2]
     axes.set_xticks(ticks, dates[ticks].astype(str))

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import special
 
-from tippee.analysis.dce.links import LINKS, Floats, LogProbability
+from tippee.analysis.dce.links import LINKS, LogProbability
+from tippee.kb.arrays import Floats
 
 MAX_CORRELATION = 0.999
 # Owen's formula is exact to 1e-16 in absolute terms, which is too coarse this near to 0 or 1.

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from tippee.analysis.dce.identification import is_flat
 from tippee.analysis.dce.likelihood import Sample
-from tippee.analysis.dce.links import Floats
 from tippee.analysis.dce.newton import maximise
 from tippee.analysis.dce.profile import rates_at
+from tippee.kb.arrays import Floats, Indexes
 from tippee.kb.progress import track
 
 DRAWS = 1000
@@ -44,7 +43,7 @@ class Bootstrap:
 
 
 def refit_draws(
-    sample: Sample, start: Floats, clusters: NDArray[np.intp] | None, draws: int, seed: int
+    sample: Sample, start: Floats, clusters: Indexes | None, draws: int, seed: int
 ) -> tuple[dict[int, dict[str, float]], dict[int, Floats], dict[str, int]]:
     """Each draw's rates and parameters by its number, and the count of each kind of failure."""
     random = np.random.default_rng(seed)

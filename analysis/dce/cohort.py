@@ -9,6 +9,7 @@ import pandas as pd
 from tippee.analysis.dce.record import Record
 from tippee.analysis.prosecuted import Matches
 from tippee.kb.store import Store
+from tippee.kb.wording import year_spans
 
 # A year with less than this share of a well-listed year's announcements is listed only in part.
 _MIN_SHARE_LISTED = 1 / 3
@@ -52,7 +53,7 @@ class Cohort:
 
     def leave_out_years(self, years: Iterable[int], why: str) -> None:
         marked = self.rows["year"].isin(list(years))
-        self.leave_out(marked, f"of {_spans(self.rows['year'][marked])}, {why}")
+        self.leave_out(marked, f"of {year_spans(self.rows['year'][marked])}, {why}")
 
     def count(self, step: str) -> None:
         self.funnel[step] = self.prosecuted
@@ -159,12 +160,3 @@ def _keep_covered_years(cohort: Cohort, matches: Matches, record: Record) -> Non
             f"Cases follow the news by a median of {np.median(record.lags):.0f} months, so the"
             f" releases should hold about {seen:.0%} of the eventual cases about these years."
         )
-
-
-def _spans(years: Iterable[int]) -> str:
-    """Such as 1996-2009, 2018."""
-    ordered = np.array(sorted(set(years)), dtype=int)
-    runs = np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)
-    return ", ".join(
-        f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs if len(run)
-    )

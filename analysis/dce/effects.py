@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from tippee.analysis.dce.likelihood import EVENTS, Sample
-from tippee.analysis.dce.links import Floats
+from tippee.kb.arrays import Floats
 
 if TYPE_CHECKING:
     from tippee.analysis.dce.model import DCE

@@ -13,8 +13,8 @@ from formulaic import Formula, SimpleFormula
 from formulaic.errors import FormulaicError
 from formulaic.parser.types import Factor
 
-from tippee.analysis.dce.links import Floats
 from tippee.analysis.dce.table import some_rows
+from tippee.kb.arrays import Floats
 from tippee.kb.errors import TippeeError
 
 MAX_TERMS = 100

@@ -12,6 +12,7 @@ from tippee.analysis.dce.regressors import add_regressors
 from tippee.analysis.dce.results import DCEResults
 from tippee.analysis.dce.specification import MIN_PROSECUTIONS, Specification
 from tippee.analysis.prosecuted import Matches
+from tippee.kb.frames import records
 from tippee.kb.store import Row, Store
 
 _REMEDIES = {
@@ -75,7 +76,7 @@ def find(
 
 
 def _estimated(cohort: Cohort, results: DCEResults, unmatched: int) -> Finding:
-    years = report.records(results.rates_by(cohort.rows["year"].to_numpy()))
+    years = records(results.rates_by(cohort.rows["year"].to_numpy()).reset_index())
     details: Row = results.to_dict(sensitivity=True) | {
         "profile": results.profile().to_dict("list"),
         "by_year": years,

@@ -11,11 +11,11 @@ from scipy import special
 from tippee.analysis.dce.bivariate import correlation
 from tippee.analysis.dce.equation import Equation
 from tippee.analysis.dce.likelihood import Derivatives, Sample
-from tippee.analysis.dce.links import Floats
 from tippee.analysis.dce.newton import Peak, maximise
-from tippee.analysis.dce.rates import percent
 from tippee.analysis.dce.search import find_peaks
 from tippee.analysis.dce.uncertainty import Uncertainty
+from tippee.kb.arrays import Floats
+from tippee.kb.wording import percent
 
 if TYPE_CHECKING:
     from tippee.analysis.dce.results import DCEResults

@@ -7,10 +7,10 @@ from itertools import accumulate, combinations_with_replacement, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tippee.analysis.dce.bivariate import log_joint
-from tippee.analysis.dce.links import LINKS, Floats, LogProbability
+from tippee.analysis.dce.links import LINKS, LogProbability
+from tippee.kb.arrays import Floats, Indexes, Mask
 
 Event = Literal["crime", "detection", "prosecution"]
 EVENTS: tuple[Event, ...] = ("crime", "detection", "prosecution")
@@ -42,7 +42,7 @@ class Sample:
     """
 
     designs: tuple[Floats, ...]
-    outcome: NDArray[np.bool_]
+    outcome: Mask
     weights: Floats
     links: tuple[str, str]
 
@@ -56,7 +56,7 @@ class Sample:
         return [slice(start, end) for start, end in pairwise(ends)]
 
     @cached_property
-    def prosecuted(self) -> NDArray[np.intp]:
+    def prosecuted(self) -> Indexes:
         return np.flatnonzero(self.outcome)
 
     @cached_property
@@ -72,7 +72,7 @@ class Sample:
         """Whether there are so many prosecutions that a Newton step can be taken at its word."""
         return min(len(self.prosecuted), len(self) - len(self.prosecuted)) > 10_000
 
-    def take(self, rows: NDArray[np.intp], times: Floats | float = 1.0) -> "Sample":
+    def take(self, rows: Indexes, times: Floats | float = 1.0) -> "Sample":
         """Some of the rows, each counted a number of times."""
         designs = tuple(design.take(rows, axis=1) for design in self.designs)
         return Sample(designs, self.outcome[rows], self.weights[rows] * times, self.links)
@@ -102,9 +102,12 @@ class Sample:
     def probabilities(self, parameters: Floats) -> Floats:
         """Each row's probability of each of EVENTS."""
         crime, detection = (self.log_probability(side, parameters).value for side in EVENTS[:2])
-        both = crime + detection
-        if len(self.designs) > 2:
-            both = self.log_probability("prosecution", parameters).value
+        correlated = len(self.designs) > 2
+        both = (
+            self.log_probability("prosecution", parameters).value
+            if correlated
+            else crime + detection
+        )
         return np.exp([crime, detection, both])
 
     def log_likelihood(self, parameters: Floats) -> Derivatives:

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import special
 
-Floats = NDArray[np.float64]
+from tippee.kb.arrays import Floats
 
 # Below this index the logit's and the cloglog's log probability is a straight line.
 _LINEAR_BELOW = -40.0

@@ -7,10 +7,11 @@ import pandas as pd
 
 from tippee.analysis.dce.equation import build_equation, formula_variables
 from tippee.analysis.dce.likelihood import Sample
-from tippee.analysis.dce.links import LINKS, Floats
+from tippee.analysis.dce.links import LINKS
 from tippee.analysis.dce.results import DCEResults
 from tippee.analysis.dce.search import STARTS, find_peaks
 from tippee.analysis.dce.table import clusters_of, complete_rows, outcome_of, weights_of
+from tippee.kb.arrays import Floats
 from tippee.kb.errors import TippeeError
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tippee.analysis.dce.likelihood import Derivatives
-from tippee.analysis.dce.links import Floats
+from tippee.kb.arrays import Floats
 
 # Variables are standardised, so this is already a long way on the scale of a link.
 _FIRST_RADIUS = 2.0

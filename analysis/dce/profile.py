@@ -9,9 +9,9 @@ import numpy as np
 from scipy import special
 
 from tippee.analysis.dce.likelihood import Derivatives, Event, Sample
-from tippee.analysis.dce.links import Floats
 from tippee.analysis.dce.newton import Peak, inverse_information, maximise
 from tippee.analysis.dce.search import starting_points
+from tippee.kb.arrays import Floats
 
 # Each rate is the mean probability of an event, or its ratio to that of a wider event.
 RATES: dict[str, tuple[Event, Event | None]] = {

@@ -1,4 +1,4 @@
-"""A rate with its interval, and how one is written."""
+"""A rate with its interval."""
 
 from typing import NamedTuple
 
@@ -12,10 +12,3 @@ class Rate(NamedTuple):
 
     def inverse(self) -> "Rate":
         return Rate(self.estimate and 1 / self.estimate, 1 / self.high, 1 / self.low)
-
-
-def percent(share: float) -> str:
-    """With at least two significant digits, since prosecutions are rare."""
-    if share == 1:
-        return "100%"
-    return f"{share:.1%}" if share >= 0.01 else f"{100 * share:.2g}%"

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tippee.analysis.dce.links import Floats
+from tippee.kb.arrays import Floats
+from tippee.kb.dates import has_month
 from tippee.kb.store import Store
 
 # Litigation releases are numbered in sequence, so a year with fewer of its numbers is a sample.
@@ -70,7 +71,7 @@ def _covered_months(releases: pd.DataFrame) -> range:
     span = numbers.quantile(0.75) - numbers.quantile(0.25)
     if len(numbers) / 2 < _MIN_SHARE_OF_NUMBERS * span:
         return range(0)
-    dated = [int(date[5:7]) - 1 for date in releases["date"] if len(date) >= len("YYYY-MM")]
+    dated = [int(date[5:7]) - 1 for date in releases["date"] if has_month(date)]
     if not dated:
         return range(12)
     slack = min(round(_CHANCE_GAPS * 12 / len(dated)), 3)

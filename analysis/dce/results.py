@@ -9,19 +9,19 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import linalg
 
-from tippee.analysis.dce import report
+from tippee.analysis.dce import exports, report
 from tippee.analysis.dce.bivariate import correlation, correlation_slope
 from tippee.analysis.dce.bootstrap import DRAWS, Bootstrap, refit_draws
 from tippee.analysis.dce.effects import marginal_effects
 from tippee.analysis.dce.identification import Problem, find_problems
 from tippee.analysis.dce.likelihood import Sample
-from tippee.analysis.dce.links import Floats
 from tippee.analysis.dce.newton import Peak, maximise
 from tippee.analysis.dce.profile import Profile, crossing, rates_at
 from tippee.analysis.dce.rates import Rate
 from tippee.analysis.dce.search import distinct
 from tippee.analysis.dce.sensitivity import sensitivity
 from tippee.analysis.dce.uncertainty import Uncertainty
+from tippee.kb.arrays import Floats
 from tippee.kb.errors import TippeeError
 
 if TYPE_CHECKING:
@@ -202,15 +202,15 @@ class DCEResults:
 
     def to_dict(self, *, sensitivity: bool = False) -> dict[str, Any]:
         """The whole result in types that JSON has."""
-        return report.as_dict(self, sensitivity)
+        return exports.as_dict(self, sensitivity)
 
     def to_csv(self, path: str | Path | None = None) -> str:
         """Rates, coefficients and marginal effects in one long table; written if given a path."""
-        return _written(report.as_csv(self), path)
+        return _written(exports.as_csv(self), path)
 
     def to_latex(self, path: str | Path | None = None) -> str:
         """A table for a paper, with the two equations side by side; it needs booktabs."""
-        return _written(report.as_latex(self), path)
+        return _written(exports.as_latex(self), path)
 
     @cached_property
     def _marginal_effects(self) -> pd.DataFrame:

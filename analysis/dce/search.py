@@ -6,8 +6,9 @@ from itertools import count, islice, product
 import numpy as np
 
 from tippee.analysis.dce.likelihood import Sample
-from tippee.analysis.dce.links import LINKS, Floats
+from tippee.analysis.dce.links import LINKS
 from tippee.analysis.dce.newton import Peak, maximise
+from tippee.kb.arrays import Floats
 
 STARTS = 10
 # The crime equation's part in the log prosecution rate, from an even split out to the two

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from tippee.analysis.dce.links import Floats
+from tippee.kb.arrays import Floats, Indexes, Mask
 from tippee.kb.errors import TippeeError
 
 
@@ -30,7 +30,7 @@ def complete_rows(table: pd.DataFrame, columns: Sequence[str], drop_missing: boo
     return used.dropna() if drop_missing else used
 
 
-def outcome_of(column: pd.Series) -> NDArray[np.bool_]:
+def outcome_of(column: pd.Series) -> Mask:
     prosecuted, other = column.eq(1).to_numpy(bool), column.eq(0).to_numpy(bool)
     if (neither := ~(prosecuted | other)).any():
         raise TippeeError(
@@ -53,7 +53,7 @@ def weights_of(column: pd.Series) -> Floats:
     return weights
 
 
-def clusters_of(column: pd.Series) -> NDArray[np.intp]:
+def clusters_of(column: pd.Series) -> Indexes:
     codes, names = pd.factorize(column)
     if len(names) < 2:
         raise TippeeError(f"Clustering needs two or more clusters, and {column.name} has one.")

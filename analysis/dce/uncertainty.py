@@ -3,20 +3,17 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import special
 
 from tippee.analysis.dce.likelihood import Sample
-from tippee.analysis.dce.links import Floats
 from tippee.analysis.dce.newton import Peak, inverse_information
+from tippee.kb.arrays import Floats, Indexes
 
 
 class Uncertainty:
     """The sampling error at a peak. `clusters` numbers each row's cluster from 0."""
 
-    def __init__(
-        self, sample: Sample, peak: Peak, clusters: NDArray[np.intp] | None, level: float
-    ) -> None:
+    def __init__(self, sample: Sample, peak: Peak, clusters: Indexes | None, level: float) -> None:
         self.level = level
         self.clusters = None if clusters is None else int(clusters.max()) + 1
         self._inverse = self.covariance = inverse_information(peak.hessian)

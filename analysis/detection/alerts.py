@@ -3,12 +3,11 @@
 import json
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tippee.analysis.correlation import Floats
 from tippee.analysis.detection.detector import Detector, fold_of
 from tippee.analysis.detection.signals import Signals
 from tippee.analysis.detection.tape import USUAL_DAYS
+from tippee.kb.arrays import Floats, Indexes
 from tippee.kb.store import Row
 
 # Days over the threshold that lie this close together are one alert.
@@ -71,7 +70,7 @@ def find_alerts(
     return alerts
 
 
-def merge_days(days: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+def merge_days(days: Indexes) -> list[Indexes]:
     """Rising positions, split wherever two are more than MERGE_DAYS apart."""
     return np.split(days, np.flatnonzero(np.diff(days) > MERGE_DAYS) + 1) if len(days) else []
 

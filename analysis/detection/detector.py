@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tippee.analysis.correlation import Floats, at_lags, lags, sliding_ncc, unit
+from tippee.analysis.correlation import at_lags, lags, sliding_ncc, unit
 from tippee.analysis.detection.signals import SIGNS, TRACE_DAYS, Signals
+from tippee.kb.arrays import Floats
 
 FOLDS = 5
 WATCH_FEATURES = (*SIGNS, "pattern_match")

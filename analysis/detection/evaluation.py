@@ -4,9 +4,8 @@ from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from tippee.analysis.correlation import Floats, peak_ncc
+from tippee.analysis.correlation import peak_ncc
 from tippee.analysis.detection import METHODS
 from tippee.analysis.detection.detector import Detector
 from tippee.analysis.detection.metrics import match_controls, performance
@@ -14,6 +13,7 @@ from tippee.analysis.detection.news import load_firms
 from tippee.analysis.detection.saved import load_model
 from tippee.analysis.paper import WINDOW_DAYS
 from tippee.analysis.patterns import load_patterns
+from tippee.kb.arrays import Floats, Indexes
 from tippee.kb.bars import DAY, load_bars
 from tippee.kb.progress import track
 from tippee.kb.runs import Summary
@@ -67,7 +67,7 @@ def evaluate_scores(store: Store, run_id: int) -> Summary:
 
 
 def _compare(comparison: str, cases: pd.DataFrame, controls: pd.DataFrame) -> list[Row]:
-    matches: list[NDArray[np.intp]] | None = None
+    matches: list[Indexes] | None = None
     used = len(controls)
     if comparison == "matched":
         found = match_controls(cases, controls)

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tippee.analysis.correlation import Floats
 from tippee.analysis.detection.detector import HINDSIGHT
 from tippee.analysis.detection.news import Item
 from tippee.analysis.detection.signals import RECENT_DAYS, Signals
 from tippee.analysis.news_features import news_features
+from tippee.kb.arrays import Floats, Indexes
 from tippee.kb.bars import Bars, trading_positions
 
 
@@ -19,7 +18,7 @@ class Eves:
     """The news that can be scored, the last traded day before each, and what was measured."""
 
     items: list[Item]
-    days: NDArray[np.intp]
+    days: Indexes
     measures: dict[str, Floats]
 
     @property

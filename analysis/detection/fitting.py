@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from tippee.analysis.correlation import Floats, unit
+from tippee.analysis.correlation import unit
 from tippee.analysis.detection.detector import FOLDS, Detector, fold_of, weighted
-
-Mask = NDArray[np.bool_]
+from tippee.kb.arrays import Floats, Mask
 
 # With fewer cases than this, every feature keeps the same weight.
 MIN_CASES = 20

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tippee.analysis.correlation import Floats
 from tippee.analysis.detection.tape import Tape, delayed, trailing_mean
-from tippee.analysis.lstm import Layer, Singles
+from tippee.analysis.lstm import Layer
+from tippee.kb.arrays import Floats, Singles
 
 # The first columns of the inputs are those of a HAR regression.
 HAR_INPUTS = 3

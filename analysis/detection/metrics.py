@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from tippee.analysis.correlation import Floats
+from tippee.kb.arrays import Floats, Indexes
+from tippee.kb.records import VAGUE_KINDS
 
 MATCHES = 10
 # How far a control may be from its case. Liquidity and size of news are logarithms. Without
 # calipers the nearest controls of very big news are all smaller, and size alone still wins.
 CALIPERS = {"year": 3, "liquidity": 1.5, "news_size": 0.2}
-_VAGUE_KINDS = ("unknown", "other")
 _DRAWS = 1000
 
 
@@ -25,7 +25,7 @@ class Performance:
     recall_at_5: float
 
 
-def match_controls(cases: pd.DataFrame, controls: pd.DataFrame) -> list[NDArray[np.intp]]:
+def match_controls(cases: pd.DataFrame, controls: pd.DataFrame) -> list[Indexes]:
     """For each case, the positions of up to ten controls at other firms that are most like it.
 
     They are within the calipers, and of its kind if there are controls of that kind at all.
@@ -41,7 +41,7 @@ def match_controls(cases: pd.DataFrame, controls: pd.DataFrame) -> list[NDArray[
     for place, firm, kind in zip(own, cases["firm"], cases["kind"], strict=True):
         apart = np.abs(theirs - place) / widths
         eligible = (apart <= 1).all(axis=1) & (firms != firm)
-        if kind in kinds.categories and kind not in _VAGUE_KINDS:
+        if kind in kinds.categories and kind not in VAGUE_KINDS:
             eligible &= kinds == kind
         pool = np.flatnonzero(eligible)
         matches.append(pool[np.argsort((apart[pool] ** 2).sum(axis=1), kind="stable")[:MATCHES]])
@@ -59,7 +59,7 @@ def performance(
     cases: Floats,
     controls: Floats,
     firms: ArrayLike,
-    matches: list[NDArray[np.intp]] | None = None,
+    matches: list[Indexes] | None = None,
 ) -> Performance:
     """Each case against all controls, or against its own `matches`.
 

@@ -1,10 +1,11 @@
 """Sort the knowledge base's news into prosecuted cases, controls, and what can be neither."""
 
 from collections import defaultdict
-from datetime import date as Day
 from typing import NamedTuple
 
 from tippee.analysis.prosecuted import match_prosecutions
+from tippee.kb.dates import days_apart, has_day, has_month
+from tippee.kb.frames import records
 from tippee.kb.store import Store
 
 # Two dates this close are about the same news.
@@ -36,15 +37,14 @@ def load_items(store: Store, firms: dict[str, str]) -> dict[str, list[Item]]:
     """Each ticker's news in order of date. A case needs a day that is stated, not inferred."""
     matches = match_prosecutions(store)
     prosecuted = matches.announcements
-    events = matches.events.astype(object).where(matches.events.notna(), None)
     suspect_dates: dict[str, list[str]] = defaultdict(list)
     cases: dict[str, list[Item]] = defaultdict(list)
-    for event in events.to_dict("records"):
+    for event in records(matches.events):
         ticker, day, kind = event["ticker"], event["announced"] or "", event["kind"]
-        if ticker not in firms or len(day) < len("YYYY-MM"):
+        if ticker not in firms or not has_month(day):
             continue
         suspect_dates[firms[ticker]].append(day)
-        if len(day) == len("YYYY-MM-DD") and event["announced_basis"] != "inferred":
+        if has_day(day) and event["announced_basis"] != "inferred":
             # The earlier of two dates, lest the reaction to the news pass for trading before it.
             if event["status"] == "matched" and event["announcement_date"] <= day:
                 day, kind = event["announcement_date"], event["announcement_kind"]
@@ -67,6 +67,4 @@ def load_items(store: Store, firms: dict[str, str]) -> dict[str, list[Item]]:
 
 
 def _same_news(day: str, other: str) -> bool:
-    if len(other) < len("YYYY-MM-DD"):
-        return day.startswith(other)
-    return abs((Day.fromisoformat(day) - Day.fromisoformat(other)).days) <= _SAME_NEWS_DAYS
+    return days_apart(day, other) <= _SAME_NEWS_DAYS

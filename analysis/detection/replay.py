@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tippee.analysis.correlation import Floats, ncc_by_lag
+from tippee.analysis.correlation import ncc_by_lag
 from tippee.analysis.detection.detector import Detector
 from tippee.analysis.detection.forecaster import Forecast, Forecaster
 from tippee.analysis.detection.saved import load_model
 from tippee.analysis.detection.signals import read_signals
 from tippee.analysis.detection.stocks import Stocks
+from tippee.kb.arrays import Floats
 from tippee.kb.bars import DAY
 from tippee.kb.errors import TippeeError
 from tippee.kb.store import Row, Store

@@ -6,7 +6,6 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from tippee.analysis.correlation import Floats
 from tippee.analysis.detection.alerts import find_alerts
 from tippee.analysis.detection.detector import WATCH_FEATURES, Detector, fold_of
 from tippee.analysis.detection.eves import Eves, measure_eves
@@ -15,6 +14,7 @@ from tippee.analysis.detection.news import Item
 from tippee.analysis.detection.saved import Saved
 from tippee.analysis.detection.signals import read_signals
 from tippee.analysis.detection.stocks import Stocks
+from tippee.kb.arrays import Floats
 from tippee.kb.progress import progress
 from tippee.kb.records import MARKET_INDEX
 from tippee.kb.schema import TABLES

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tippee.analysis.correlation import Floats
 from tippee.analysis.detection.forecaster import Forecast
 from tippee.analysis.detection.tape import USUAL_DAYS, Tape, delayed, trailing_mean
+from tippee.kb.arrays import Floats, Indexes, Mask
 
 RECENT_DAYS = 10
 TRACE_DAYS = 20
@@ -27,7 +26,7 @@ class Signals:
 
     tape: Tape
     # Enough history, and no public news in the last three days.
-    scorable: NDArray[np.bool_]
+    scorable: Mask
     signs: Floats
     # The LSTM's surprise on each day, limited, and nil where it is a reaction to news.
     abnormal: Floats
@@ -35,7 +34,7 @@ class Signals:
     run_up: Floats
     volatility: Floats
 
-    def traces(self, days: NDArray[np.intp]) -> Floats:
+    def traces(self, days: Indexes) -> Floats:
         """Abnormal volume in the 20 days that end with each of these."""
         return np.take(self.abnormal, days[:, None] + np.arange(1 - TRACE_DAYS, 1))
 

@@ -5,9 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tippee.analysis.correlation import Floats
+from tippee.kb.arrays import Days, Floats, Mask, log_or_nan
 from tippee.kb.bars import Bars
 
 USUAL_DAYS = 60
@@ -18,8 +17,8 @@ _MAX_USUAL_SPAN = np.timedelta64(130, "D")
 class News(NamedTuple):
     """The days of a stock's listed announcements, and of those that were scheduled."""
 
-    listed: NDArray[np.datetime64]
-    scheduled: NDArray[np.datetime64]
+    listed: Days
+    scheduled: Days
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Tape:
     """The days on which a stock traded. Volumes and prices are logarithms."""
 
     ticker: str
-    dates: NDArray[np.datetime64]
+    dates: Days
     volume: Floats
     price: Floats
     # Above the index's; nil where a close is missing.
@@ -46,7 +45,7 @@ class Tape:
         return delayed(trailing_mean(self.volume, USUAL_DAYS))
 
     @cached_property
-    def settled(self) -> NDArray[np.bool_]:
+    def settled(self) -> Mask:
         """Whether each day has enough unbroken history to be judged by."""
         settled = np.zeros(len(self), bool)
         settled[USUAL_DAYS:] = self.dates[USUAL_DAYS:] - self.dates[:-USUAL_DAYS] <= _MAX_USUAL_SPAN
@@ -100,12 +99,11 @@ def delayed(values: Floats, days: int = 1) -> Floats:
 
 def _held_log(values: Floats) -> Floats:
     """Logarithms, with the last known one in place of what is missing."""
-    known = values > 0
-    last = np.maximum.accumulate(np.where(known, np.arange(len(values)), 0))
-    return np.asarray(np.log(np.where(known, values, np.nan))[last])
+    last = np.maximum.accumulate(np.where(values > 0, np.arange(len(values)), 0))
+    return log_or_nan(values)[last]
 
 
-def _marked(days: NDArray[np.datetime64], dates: NDArray[np.datetime64]) -> Floats:
+def _marked(days: Days, dates: Days) -> Floats:
     """1 on the first of `days` on or after each date."""
     marks = np.zeros(len(days) + 1)
     if len(days):

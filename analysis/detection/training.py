@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from tippee.analysis.correlation import Floats
 from tippee.analysis.detection.forecaster import (
     HAR_INPUTS,
     MIN_SPREAD,
@@ -14,7 +13,8 @@ from tippee.analysis.detection.forecaster import (
     daily_inputs,
 )
 from tippee.analysis.detection.tape import Tape, delayed
-from tippee.analysis.lstm import Singles, import_keras
+from tippee.analysis.lstm import import_keras
+from tippee.kb.arrays import Floats, Singles
 from tippee.kb.progress import track
 
 MIN_DAYS = 500

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from tippee.analysis.correlation import Floats
-from tippee.analysis.lstm import Layer, Singles, import_keras
+from tippee.analysis.lstm import Layer, import_keras
 from tippee.analysis.paper import METHODS, WINDOW_DAYS
+from tippee.kb.arrays import Days, Floats, Singles
 from tippee.kb.bars import Bars
 from tippee.kb.errors import TippeeError
 
@@ -28,7 +27,7 @@ class Forecasts:
     whole window.
     """
 
-    dates: NDArray[np.datetime64]
+    dates: Days
     actual: Floats
     yesterday: Floats
     by_method: dict[str, Floats]

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from tippee.analysis.correlation import Floats, lags, ncc_by_lag, peak_ncc
+from tippee.analysis.correlation import lags, ncc_by_lag, peak_ncc
 from tippee.analysis.paper import METHODS, THRESHOLD, WINDOW_DAYS
+from tippee.kb.arrays import Floats
 from tippee.kb.errors import TippeeError
 
 # How far a pattern may reach into the next window.

@@ -16,6 +16,7 @@ from tippee.app.commands.common import (
     table_options,
 )
 from tippee.kb.errors import TippeeError
+from tippee.kb.frames import records
 from tippee.kb.runs import Summary
 from tippee.kb.store import Store
 
@@ -96,11 +97,11 @@ def forecast(
     if csv_path:
         marked = days.assign(simulated=True) if "simulated" in summary else days
         marked.to_csv(csv_path, index=False)
-    days = days.astype(object).where(days.notna(), None)
+    rows = records(days)
     if as_json:
-        summary |= {"days": days.to_dict("records")}
+        summary |= {"days": rows}
     else:
-        print_table(list(days.columns), days.tail(_SHOWN_ROWS).itertuples(index=False))
+        print_table(list(days.columns), ([*row.values()] for row in rows[-_SHOWN_ROWS:]))
     report(summary, as_json)
 
 

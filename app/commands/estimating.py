@@ -10,6 +10,7 @@ import click
 from tippee.analysis.dce.specification import KINDS, VARIANTS, Specification
 from tippee.app.commands.common import json_option, table_options
 from tippee.kb.errors import TippeeError
+from tippee.kb.frames import records
 from tippee.kb.records import NEWS_KINDS
 
 if TYPE_CHECKING:
@@ -164,7 +165,7 @@ def _estimate_file(
     used = results.model.table.index
     if year:
         years = complete_rows(frame.loc[used], [year], drop_missing=False)[year].convert_dtypes()
-        details["by_year"] = report.records(results.rates_by(years))
+        details["by_year"] = records(results.rates_by(years).reset_index())
         text.append(report.groups(details["by_year"], year))
     if truth:
         known = complete_rows(
@@ -237,7 +238,7 @@ def _read_budget(path: Path, options: "TableOptions") -> dict[int, float]:
 
 
 def _write_tables(results: "DCEResults", folder: Path) -> None:
-    from tippee.analysis.dce.report import csv_text
+    from tippee.analysis.dce.exports import marked_csv
 
     folder.mkdir(parents=True, exist_ok=True)
     results.to_csv(folder / "estimate.csv")
@@ -247,7 +248,7 @@ def _write_tables(results: "DCEResults", folder: Path) -> None:
         "probabilities": results.predict(),
     }
     for name, table in tables.items():
-        (folder / f"{name}.csv").write_text(csv_text(table, results), encoding="utf-8")
+        (folder / f"{name}.csv").write_text(marked_csv(table, results), encoding="utf-8")
 
 
 def _write_charts(details: dict[str, Any], folder: Path, simulated: bool) -> None:

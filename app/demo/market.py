@@ -6,14 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from tippee.analysis.news_features import news_features
 from tippee.app.demo.names import FirmName
+from tippee.kb.arrays import Days, Floats
 from tippee.kb.bars import Bars
 from tippee.kb.records import MARKET_INDEX
-
-Floats = NDArray[np.float64]
 
 FIRST_YEAR, LAST_YEAR = 2012, 2019
 # The agency's other cases in each year, which stand for its resources.
@@ -65,7 +63,7 @@ def invent_market(random: Generator, names: Iterator[FirmName], size: int) -> Ma
 
 
 def _stock(
-    random: Generator, ticker: str, days: NDArray[np.datetime64], market: Floats, activity: Floats
+    random: Generator, ticker: str, days: Days, market: Floats, activity: Floats
 ) -> tuple[Bars, pd.DataFrame]:
     first, last = np.searchsorted(days, np.array([f"{FIRST_YEAR}", f"{LAST_YEAR + 1}"], "M8[D]"))
     when = np.arange(first + 3 + random.integers(_QUARTER_DAYS), last - 3, _QUARTER_DAYS)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from tippee.app.site import wording
+from tippee.kb.records import EVENT_DATES
+from tippee.kb.wording import percent
 
 # Under this confidence a fact is shown as doubtful.
 DOUBTFUL = 0.6
-_DATES = ("learned", "first_trade", "announced", "first_date", "last_date")
+_DATES = (*EVENT_DATES, "first_date", "last_date")
 _FIELD_NAMES = {
     "learned": "news learned",
     "gain_usd": "alleged gain",
@@ -93,4 +94,4 @@ def _described(span: Mapping[str, Any]) -> str:
     name = _FIELD_NAMES.get(span["field"], span["field"].replace("_", " "))
     value = f": {span['value']}" if span["value"] not in (None, "1", "True") else ""
     sure = span["confidence"]
-    return name.capitalize() + value + (f" ({wording.percent(sure, 0)} confident)" if sure else "")
+    return name.capitalize() + value + (f" ({percent(sure, 0)} confident)" if sure else "")

@@ -10,7 +10,7 @@ from datasette.utils.asgi import AsgiStream, BadRequest, Request
 from datasette.views.table import TableView
 
 from tippee.app.site.bases import Base
-from tippee.app.spreadsheets import inert
+from tippee.kb.frames import inert
 from tippee.kb.schema import TABLES, Table
 
 

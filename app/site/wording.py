@@ -1,6 +1,5 @@
 """How the site writes amounts, dates and where a person stands."""
 
-import calendar
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,7 +7,8 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-_DATE = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d))?)?")
+from tippee.kb.wording import percent, written_date
+
 _NOTHING = "–"
 _COMMISSION = re.compile(
     r"^(?:the |U\.?S\.? |United States )*(?:Securities (?:and|&) Exchange Commission|S\.?E\.?C\.?)"
@@ -77,19 +77,7 @@ def rough_count(number: float) -> str:
 
 
 def day(date: str | None) -> str:
-    """As exact as the date is: 4 Mar 2011, Mar 2011 or 2011."""
-    if not (parts := _DATE.fullmatch(date or "")):
-        return date or _NOTHING
-    year, month, number = parts.groups()
-    written = (number and str(int(number)), month and calendar.month_abbr[int(month)], year)
-    return "\N{NO-BREAK SPACE}".join(filter(None, written))
-
-
-def percent(share: float | None, decimals: int = 1) -> str:
-    """Under 1%, with two significant digits."""
-    if share is None:
-        return _NOTHING
-    return f"{share * 100:.2g}%" if 1e-6 < share < 0.01 else f"{share:.{decimals}%}"
+    return written_date(date, "\N{NO-BREAK SPACE}") if date else _NOTHING
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -132,7 +120,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "day": day,
     "money": money,
     "news_kind": lambda kind: _KINDS.get(kind or "unknown") or kind.capitalize(),
-    "percent": percent,
+    "percent": lambda share, decimals=1: _NOTHING if share is None else percent(share, decimals),
     "rough_count": rough_count,
     "rough_money": rough_money,
     "sentence": lambda text: text[:1].upper() + text[1:],

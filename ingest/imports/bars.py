@@ -12,6 +12,7 @@ from tippee.ingest.files import BadFile, BadRow, plain_name
 from tippee.ingest.imports.columns import DATE, TICKER, TICKER_SHAPE, required_dates, tickers
 from tippee.ingest.imports.job import Job
 from tippee.ingest.tables import Table, read_tables
+from tippee.kb.arrays import Floats, Mask
 from tippee.kb.bars import Bars, load_bars, store_bars
 from tippee.kb.names import ticker_key
 from tippee.kb.progress import track
@@ -146,5 +147,5 @@ def _store(job: Job, path: Path, bars: Bars, lines: NDArray[np.int32], replace: 
     job.counts["changed"] += store_bars(job.store, bars, path.name, replace=replace)
 
 
-def _differ(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _differ(first: Floats, second: Floats) -> Mask:
     return ~np.isclose(first, second, rtol=_SAME, equal_nan=True)

@@ -9,6 +9,7 @@ from tippee.ingest.files import column_key
 from tippee.ingest.imports.columns import DATE, TICKER, required_dates, tickers
 from tippee.ingest.imports.job import Job
 from tippee.ingest.tables import Table, read_table
+from tippee.kb.frames import records
 from tippee.kb.listings import store_listings
 from tippee.kb.records import NEWS_KINDS, Listing
 from tippee.kb.store import Row
@@ -50,7 +51,7 @@ def import_announcements(job: Job, path: Path) -> None:
     )
     used = {table.find(*names) for names in (TICKER, _NEWS_DATE, _KIND)}
     if others := [name for name in table.columns if name not in used]:
-        extras = _records(table.frame(others))
+        extras = records(table.frame(others))
         columns["extra"] = pd.Series(map(json.dumps, extras), table.cells.index, dtype="str")
         news = pd.DataFrame(columns)
         clashing = news.duplicated(["ticker", "date", "kind"]) & ~news.duplicated()
@@ -98,9 +99,4 @@ def _accepted_rows(job: Job, table: Table, columns: dict[str, pd.Series]) -> lis
     for name in rows.select_dtypes("datetime"):
         rows[name] = rows[name].dt.strftime("%Y-%m-%d")
     job.counts["rows"] += len(rows)
-    return _records(rows.mask(rows.eq("").fillna(False)))
-
-
-def _records(frame: pd.DataFrame) -> list[Row]:
-    plain = frame.astype(object).where(frame.notna(), None)
-    return [dict(zip(frame.columns, row, strict=True)) for row in plain.to_numpy().tolist()]
+    return records(rows.mask(rows.eq("").fillna(False)))

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tippee.ingest.web.clock import days_before
+from tippee.kb.arrays import Indexes
 from tippee.kb.bars import DAY, Bars, trading_positions
 from tippee.kb.market import Filing
 
@@ -59,11 +59,11 @@ class _Market:
         [position] = trading_positions(self.dates, [day])
         return day if position < 0 else str(self.dates[position])
 
-    def between(self, first: str, last: str) -> NDArray[np.intp]:
+    def between(self, first: str, last: str) -> Indexes:
         start, stop = np.searchsorted(self.dates, [np.datetime64(first), np.datetime64(last) + DAY])
         return np.arange(start, stop)
 
-    def busiest(self, positions: NDArray[np.intp]) -> str | None:
+    def busiest(self, positions: Indexes) -> str | None:
         if not len(positions):
             return None
         return str(self.dates[positions[np.argmax(self.volume[positions])]])
@@ -128,7 +128,7 @@ def _days_of_agreement(filings: Sequence[Filing]) -> list[str]:
     return [earlier for earlier, later in pairs if days_before(later, FILING_DAYS) <= earlier]
 
 
-def _near(jumps: NDArray[np.intp], days: Sequence[str], market: _Market) -> NDArray[np.intp]:
+def _near(jumps: Indexes, days: Sequence[str], market: _Market) -> Indexes:
     near = np.zeros(len(jumps), bool)
     for day in set(days):
         # Before 2002 a filing has no hour, so the market may move in the next session.
@@ -136,7 +136,7 @@ def _near(jumps: NDArray[np.intp], days: Sequence[str], market: _Market) -> NDAr
     return jumps[near]
 
 
-def _jumps(market: _Market, first: str, last: str) -> NDArray[np.intp]:
+def _jumps(market: _Market, first: str, last: str) -> Indexes:
     days = market.between(first, days_before(last, -3))
     if not len(days):
         return days

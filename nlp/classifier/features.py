@@ -11,6 +11,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from tippee.kb.arrays import Floats, Indexes, Mask
 from tippee.kb.records import Release
 from tippee.nlp.classifier.words import words
 
@@ -47,9 +48,7 @@ class Vocabulary:
         found.sort()
         return found[np.diff(found, prepend=-1) > 0]
 
-    def values(
-        self, release: Release, kept: NDArray[np.int64]
-    ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    def values(self, release: Release, kept: NDArray[np.int64]) -> tuple[Indexes, Floats]:
         """Which of the sorted features `kept` occur, and values that give each view its length."""
         found = self.features(release)
         columns = np.searchsorted(kept[:-1], found)
@@ -62,6 +61,6 @@ class Vocabulary:
         return self._size * (self._size + 1)
 
 
-def _near(is_cue: NDArray[np.bool_], reach: int) -> NDArray[np.intp]:
+def _near(is_cue: Mask, reach: int) -> Indexes:
     positions = np.flatnonzero(is_cue)[:, None] + np.arange(-reach, reach + 1)
     return np.ravel(positions.clip(0, len(is_cue) - 1))

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tippee.kb.arrays import Floats, Singles
 from tippee.kb.records import Release
 from tippee.nlp.classifier.features import Vocabulary
 from tippee.nlp.model_files import models_folder
@@ -23,16 +24,16 @@ class Classifier:
 
     vocabulary: Vocabulary
     features: NDArray[np.int64]
-    weights: NDArray[np.float32]
-    biases: NDArray[np.float64]
+    weights: Singles
+    biases: Floats
 
-    def probability(self, releases: Sequence[Release]) -> NDArray[np.float64]:
+    def probability(self, releases: Sequence[Release]) -> Floats:
         scores = np.zeros(len(releases))
         for i, release in enumerate(releases):
             columns, values = self.vocabulary.values(release, self.features)
             row = 0 if _is_litigation_release(release) else 1
             scores[i] = self.biases[row] + (self.weights[row, columns] * values).sum()
-        probabilities: NDArray[np.float64] = 1 / (1 + np.exp(-scores))
+        probabilities: Floats = 1 / (1 + np.exp(-scores))
         return probabilities
 
     def save(self, path: Path) -> None:
@@ -51,7 +52,7 @@ class Classifier:
             return cls(vocabulary, saved["features"], saved["weights"], saved["biases"])
 
 
-def insider_probability(releases: Sequence[Release]) -> NDArray[np.float64]:
+def insider_probability(releases: Sequence[Release]) -> Floats:
     """For each document, the calibrated probability that it reports an insider-trading matter."""
     return load_classifier().probability(releases)
 

@@ -6,12 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold
 
+from tippee.kb.arrays import Floats, Indexes, Mask
 from tippee.kb.errors import TippeeError
 from tippee.kb.progress import track
 from tippee.kb.records import Release
@@ -52,9 +52,7 @@ def train_classifier(
     }
 
 
-def fit(
-    releases: Sequence[Release], labels: NDArray[np.bool_]
-) -> tuple[Classifier, NDArray[np.float64]]:
+def fit(releases: Sequence[Release], labels: Mask) -> tuple[Classifier, Floats]:
     """The classifier, and each release's probability from a fit that did not see it."""
     if min(labels.sum(), (~labels).sum()) < _FOLDS:
         raise TippeeError(
@@ -76,7 +74,7 @@ def fit(
     answers = np.array([lesson.label for lesson in lessons])
     emphasis = np.array([lesson.weight for lesson in lessons])
 
-    def regression(rows: NDArray[np.bool_]) -> LogisticRegression:
+    def regression(rows: Mask) -> LogisticRegression:
         model = LogisticRegression(
             C=100, solver="liblinear", dual=True, max_iter=1000, random_state=0
         )
@@ -98,9 +96,7 @@ def fit(
     return classifier, unseen[0]
 
 
-def _lessons(
-    releases: Sequence[Release], labels: NDArray[np.bool_]
-) -> tuple[list[Lesson], NDArray[np.intp]]:
+def _lessons(releases: Sequence[Release], labels: Mask) -> tuple[list[Lesson], Indexes]:
     """The releases, their retellings and the news, and the fold that holds each one out."""
     folds = np.zeros(len(releases), int)
     # Unshuffled folds are stretches of time, which keeps most of a case's releases together.

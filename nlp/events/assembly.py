@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from tippee.kb.dates import no_later, overlap
 from tippee.kb.reading import Event, Fact
-from tippee.nlp.dates import overlap
 from tippee.nlp.document import Document
 from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.option import Option
@@ -32,7 +32,8 @@ def assemble_events(
     # News cannot be out before the first trade on it; the surer of the two dates stands.
     trade = next(iter(facts["first_trade"]), None)
     if trade and all(
-        news.confidence < trade.confidence and not _leads_to(trade, news) for news in announcements
+        news.confidence < trade.confidence and not no_later(trade.value, news.value)
+        for news in announcements
     ):
         announcements = []
     events = [replace(bare, announced=fact) for fact in announcements] or [bare]
@@ -67,17 +68,13 @@ def _with_kinds(events: list[Event], kinds: list[Fact[str]], bare: Event) -> lis
     return events + [replace(bare, kind=kind) for kind in kinds if kind not in taken]
 
 
-def _leads_to(date: Fact[str], news: Fact[str]) -> bool:
-    return date.value <= news.value or overlap(date.value, news.value)
-
-
 def _with_dates(events: list[Event], role: str, dates: list[Fact[str]]) -> list[Event]:
     """Each date goes to the first announcement that does not come before it."""
     chosen: dict[int, Fact[str]] = {}
     for date in dates:
         for i, event in enumerate(events):
             news = event.announced
-            if news is None or _leads_to(date, news):
+            if news is None or no_later(date.value, news.value):
                 chosen.setdefault(i, date)
                 break
     return [

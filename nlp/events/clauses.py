@@ -3,8 +3,9 @@
 from itertools import takewhile
 
 from tippee.nlp.events.moments import Moment
+from tippee.nlp.features import Features
 from tippee.nlp.lexicon import word_set
-from tippee.nlp.wording import Row, Wording
+from tippee.nlp.wording import Wording
 
 DATES = word_set("<day> <month> <year>")
 _RANGE_JOINERS = word_set(", ; and through to until or early late mid on in at least")
@@ -36,7 +37,7 @@ def is_fronted(wording: Wording, moment: Moment) -> bool:
     return wording.terms[i] in _CLAUSE_STARTS
 
 
-def describe_moments(wording: Wording, moments: list[Moment]) -> list[Row]:
+def describe_moments(wording: Wording, moments: list[Moment]) -> list[Features]:
     """Each moment by its wording alone."""
     rows = [_describe(wording, moment) for moment in moments]
     # Where the story is of buying, a sale only takes the profit.
@@ -48,7 +49,7 @@ def describe_moments(wording: Wording, moments: list[Moment]) -> list[Row]:
     return rows
 
 
-def _describe(wording: Wording, moment: Moment) -> Row:
+def _describe(wording: Wording, moment: Moment) -> Features:
     first, last = date_range(wording, moment)
     sentence = wording.sentences[first]
     start, stop = wording.bounds[sentence]

@@ -6,10 +6,10 @@ from itertools import islice
 from math import log
 
 from tippee.nlp.events.candidates import Candidate
-from tippee.nlp.events.option import regrouped
+from tippee.nlp.features import Features, regrouped
 from tippee.nlp.lexicon import load_lexicon, word_set
 from tippee.nlp.names import parse_name
-from tippee.nlp.wording import Row, Wording
+from tippee.nlp.wording import Wording
 
 THRESHOLD = 0.4
 _MAX_COMPANIES = 60
@@ -20,7 +20,7 @@ _DEAL_REACH = 7
 _POSSIBLE = 0.04
 
 
-def describe_mentions(wording: Wording, candidates: list[Candidate]) -> list[Row]:
+def describe_mentions(wording: Wording, candidates: list[Candidate]) -> list[Features]:
     """A row for each place of each candidate, in order, from the words around it."""
     rows = []
     for candidate in candidates:
@@ -44,8 +44,8 @@ def describe_mentions(wording: Wording, candidates: list[Candidate]) -> list[Row
 
 
 def describe_names(
-    wording: Wording, candidates: list[Candidate], rows: list[Row], scores: list[float]
-) -> dict[Candidate, Row]:
+    wording: Wording, candidates: list[Candidate], rows: list[Features], scores: list[float]
+) -> dict[Candidate, Features]:
     """Each name that stands a chance: by its form, its mentions' scores, and against its rivals."""
     own = regrouped(scores, [candidate.places for candidate in candidates])
     peaks, sums = list(map(max, own)), list(map(sum, own))
@@ -87,7 +87,7 @@ def choose_companies(candidates: Iterable[Candidate], chances: list[float]) -> l
     ][:_MAX_COMPANIES]
 
 
-def _form(wording: Wording, candidate: Candidate) -> Row:
+def _form(wording: Wording, candidate: Candidate) -> Features:
     name, lexicon = candidate.name, load_lexicon()
     parts = parse_name(name.text)
     headings = [wording.document.sentences[m.sentence].is_heading for m in candidate.mentions]
@@ -105,9 +105,9 @@ def _form(wording: Wording, candidate: Candidate) -> Row:
     }
 
 
-def _beside(wording: Wording, candidate: Candidate, peak_at: dict[int, float]) -> Row:
+def _beside(wording: Wording, candidate: Candidate, peak_at: dict[int, float]) -> Features:
     """How the names in a list with it scored, and those on the other side of a deal from it."""
-    row: Row = {"listed with": 0, "list length": 0}
+    row: Features = {"listed with": 0, "list length": 0}
     for place in candidate.places:
         first, last = wording.run_around(place, _NAMES, _LIST_JOINERS)
         if listed := [peak_at[i] for i in range(first, last + 1) if i != place and i in peak_at]:

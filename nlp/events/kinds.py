@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.option import Option
+from tippee.nlp.features import Features
 from tippee.nlp.lexicon import word_set
-from tippee.nlp.wording import Row, Wording
+from tippee.nlp.wording import Wording
 
 KINDS = ("merger", "earnings", "regulatory", "financing", "other")
 # The words after these say what the news was; the others, whether it was good or bad.
@@ -121,9 +122,9 @@ def _distance(places: list[int], term: int) -> int:
     return min(abs(place - term) for place in places[max(i - 1, 0) : i + 1])
 
 
-def _compare(kind: str, counts: Counter[tuple[str, str]], distances: dict[str, int]) -> Row:
+def _compare(kind: str, counts: Counter[tuple[str, str]], distances: dict[str, int]) -> Features:
     others = [other for other in KINDS if other != kind]
-    row: Row = {kind: 1, "nearest": distances[kind]}
+    row: Features = {kind: 1, "nearest": distances[kind]}
     row["rival nearest"] = min(distances[other] for other in others)
     for where in _PLACES:
         own, rival = counts[kind, where], max(counts[other, where] for other in others)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tippee.kb.dates import has_day
 from tippee.nlp.dates import nearest_year
 from tippee.nlp.lexicon import word_set
 from tippee.nlp.money import NUMBER_WORDS
@@ -58,8 +59,8 @@ def find_moments(wording: Wording) -> list[Moment]:
     sentences = wording.document.sentences
     headed = {m.value for m in moments if sentences[wording.sentences[m.first]].is_heading}
     story = [m for m in moments if not _is_procedural(wording, m)]
-    days = [m for m in story if len(m.value) == 10 and m.value not in headed]
-    periods = [m.first for m in story if len(m.value) < 10]
+    days = [m for m in story if has_day(m.value) and m.value not in headed]
+    periods = [m.first for m in story if not has_day(m.value)]
     units = [i for i, term in enumerate(wording.terms) if term in _UNITS] if days else []
     for start in (wording.starts[i] for i in units[:_MAX_MOMENTS]):
         for match in _RELATIVE.finditer(wording.document.text, max(start - 20, 0), start + 34):

@@ -1,10 +1,8 @@
 """What a model may choose for one field of an event."""
 
-from collections.abc import Iterable, Sized
 from dataclasses import dataclass
-from itertools import islice
 
-from tippee.nlp.wording import Row
+from tippee.nlp.features import Features
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,10 +12,4 @@ class Option:
     value: str
     start: int
     end: int
-    features: Row
-
-
-def regrouped(chances: Iterable[float], batches: Iterable[Sized]) -> list[list[float]]:
-    """Models rate many batches in one call; this cuts the result back into the batches."""
-    remaining = iter(chances)
-    return [list(islice(remaining, len(batch))) for batch in batches]
+    features: Features

@@ -5,7 +5,8 @@ from bisect import bisect_left
 from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.clauses import DATES, date_range, is_fronted
 from tippee.nlp.events.moments import Moment
-from tippee.nlp.wording import Row, Wording
+from tippee.nlp.features import Features
+from tippee.nlp.wording import Wording
 
 _REACH = 80
 _NEIGHBOURS = 6
@@ -44,10 +45,10 @@ class Ownership:
                 )
         return ties
 
-    def describe(self, company: Candidate, moment: Moment) -> Row:
+    def describe(self, company: Candidate, moment: Moment) -> Features:
         """How far the company and its nearest rival are named from the moment, on each side."""
         sentences, here = self._wording.sentences, moment.first
-        row: Row = {}
+        row: Features = {}
         for side, places in zip(("left", "right"), self._around(moment), strict=True):
             own = [place for place in places if self._company_at[place] is company]
             rivals = [place for place in places if place not in own]

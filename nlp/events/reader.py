@@ -9,8 +9,9 @@ from tippee.nlp.events.clauses import describe_moments
 from tippee.nlp.events.companies import choose_companies, describe_mentions, describe_names
 from tippee.nlp.events.kinds import Signs
 from tippee.nlp.events.moments import find_moments
-from tippee.nlp.events.option import Option, regrouped
+from tippee.nlp.events.option import Option
 from tippee.nlp.events.timeline import ROLES, Timeline
+from tippee.nlp.features import regrouped
 from tippee.nlp.wording import Wording, wording_of
 
 FIELDS = ("kind", *ROLES)

@@ -4,12 +4,13 @@ from collections import defaultdict
 from datetime import date
 from math import log
 
-from tippee.nlp.dates import overlap
+from tippee.kb.dates import has_day, overlap
 from tippee.nlp.events.candidates import Candidate
 from tippee.nlp.events.moments import Moment
 from tippee.nlp.events.option import Option
 from tippee.nlp.events.ownership import UNNAMED, Ownership
-from tippee.nlp.wording import Row, Wording, without_words
+from tippee.nlp.features import Features, without_words
+from tippee.nlp.wording import Wording
 
 ROLES = ("announced", "first_trade", "learned")
 _POSSIBLE, _PLAUSIBLE = 0.02, 0.15
@@ -29,7 +30,7 @@ class Timeline:
         wording: Wording,
         companies: list[Candidate],
         moments: list[Moment],
-        rows: list[Row],
+        rows: list[Features],
         scores: dict[str, list[float]],
     ) -> None:
         self._companies, self._moments, self._scores = companies, moments, scores
@@ -68,7 +69,7 @@ class Timeline:
                 options[role].append(Option(value, moment.start, moment.end, row))
         return options
 
-    def _describe(self, company: Candidate, index: int) -> Row:
+    def _describe(self, company: Candidate, index: int) -> Features:
         moment = self._moments[index]
         found, day = self._mentions[moment.value], _day_number(moment.value)
         return {
@@ -80,15 +81,15 @@ class Timeline:
             "companies": len(self._companies),
             "mentions": len(found),
             "precision": len(moment.value),
-            "weekend": len(moment.value) == 10 and day % 7 in (0, 6),
+            "weekend": has_day(moment.value) and day % 7 in (0, 6),
             "worked out": all(self._moments[i].form != "stated" for i in found),
             "age": self._latest - day,
         }
 
 
-def _against_rivals(value: str, values: list[str], strength: dict[str, float]) -> Row:
+def _against_rivals(value: str, values: list[str], strength: dict[str, float]) -> Features:
     """A date against the others that are suggested for the same role."""
-    row: Row = dict.fromkeys(("finer", "coarser", "earlier", "later"), 0)
+    row: Features = dict.fromkeys(("finer", "coarser", "earlier", "later"), 0)
     for other in values:
         if other != value:
             relation = _relation(other, value)
@@ -102,9 +103,9 @@ def _against_rivals(value: str, values: list[str], strength: dict[str, float]) -
     return row
 
 
-def _against_roles(value: str, role: str, strengths: _Strengths) -> Row:
+def _against_roles(value: str, role: str, strengths: _Strengths) -> Features:
     """A date against the likeliest date of each other role."""
-    row: Row = {f"strength {other}": strengths[other][value] for other in ROLES}
+    row: Features = {f"strength {other}": strengths[other][value] for other in ROLES}
     for other, strength in strengths.items():
         leader = max(strength, key=strength.__getitem__)
         if other != role:

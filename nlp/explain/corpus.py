@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
+from tippee.kb.arrays import Floats, Indexes, Mask
 from tippee.kb.records import Release
 from tippee.nlp.classifier import THRESHOLD, insider_probability
 from tippee.nlp.explain.terms import terms
@@ -32,7 +33,7 @@ class Corpus:
 
     labels: Sequence[Labels]
     terms: NDArray[np.object_]
-    idf: NDArray[np.float64]
+    idf: Floats
     tfidf: csc_array
 
     @classmethod
@@ -40,17 +41,17 @@ class Corpus:
         return cls(labels, np.array([], object), np.array([]), csc_array((len(labels), 0)))
 
     @property
-    def keyword(self) -> NDArray[np.bool_]:
+    def keyword(self) -> Mask:
         return np.array([row.keyword_in_title or row.keyword_in_body for row in self.labels], bool)
 
     @property
-    def classified(self) -> NDArray[np.bool_]:
+    def classified(self) -> Mask:
         return np.array([row.classified for row in self.labels], bool)
 
-    def label(self, variant: str) -> NDArray[np.bool_]:
+    def label(self, variant: str) -> Mask:
         return self.classified if variant == "classifier" else self.keyword
 
-    def columns(self, variant: str) -> NDArray[np.intp]:
+    def columns(self, variant: str) -> Indexes:
         """The terms from which a variant may learn. A name is never one of them."""
         masked = variant == "masked"
         return np.flatnonzero(

@@ -6,9 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from tippee.kb.arrays import Floats
 from tippee.kb.progress import track
 from tippee.kb.releases import load_releases
 from tippee.kb.store import Store
@@ -19,7 +17,7 @@ from tippee.nlp.explain.forest import Part, fit_part
 class Engine(Protocol):
     def corpus(self, store: Store) -> Corpus: ...
 
-    def fit(self, corpus: Corpus, parts: Sequence[Part]) -> Iterator[NDArray[np.float64]]: ...
+    def fit(self, corpus: Corpus, parts: Sequence[Part]) -> Iterator[Floats]: ...
 
 
 class LocalEngine:
@@ -27,7 +25,7 @@ class LocalEngine:
         total = store.value("SELECT count(*) FROM releases")
         return count_terms(track(load_releases(store), "Counting words", total))
 
-    def fit(self, corpus: Corpus, parts: Sequence[Part]) -> Iterator[NDArray[np.float64]]:
+    def fit(self, corpus: Corpus, parts: Sequence[Part]) -> Iterator[Floats]:
         # Trees grow outside the interpreter's lock, so threads use every core.
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             yield from pool.map(partial(fit_part, corpus), parts)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tippee.kb.arrays import Floats, Indexes
 from tippee.kb.progress import track
 from tippee.kb.runs import Summary
 from tippee.kb.schema.classifier import VARIANTS
@@ -25,7 +25,7 @@ class Findings:
     tables: dict[str, list[Row]]
 
 
-def importances(engine: Engine, corpus: Corpus, seed: int) -> dict[str, NDArray[np.float64]]:
+def importances(engine: Engine, corpus: Corpus, seed: int) -> dict[str, Floats]:
     """Each term's importance, in each variant that has both kinds of release to tell apart."""
     parts = [
         part
@@ -78,9 +78,7 @@ def _label_counts(corpus: Corpus) -> Summary:
     }
 
 
-def _ranking_rows(
-    corpus: Corpus, variant: str, importance: NDArray[np.float64], columns: NDArray[np.intp]
-) -> list[Row]:
+def _ranking_rows(corpus: Corpus, variant: str, importance: Floats, columns: Indexes) -> list[Row]:
     uses = np.diff(corpus.tfidf.indptr)
     insider_uses = np.diff(corpus.tfidf[corpus.label(variant)].indptr)
     return [

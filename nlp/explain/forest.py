@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from tippee.kb.arrays import Floats, Indexes
 from tippee.kb.trees import TreeNode
 from tippee.nlp.explain.corpus import Corpus
 
@@ -32,7 +32,7 @@ def parts(variant: str, seed: int) -> list[Part]:
     return [Part(variant, seed * PARTS + part) for part in range(PARTS)]
 
 
-def fit_part(corpus: Corpus, part: Part) -> NDArray[np.float64]:
+def fit_part(corpus: Corpus, part: Part) -> Floats:
     """Each term's importance in this part of the forest."""
     columns = corpus.columns(part.variant)
     tfidf, label = corpus.tfidf[:, columns], corpus.label(part.variant)
@@ -49,18 +49,18 @@ def fit_part(corpus: Corpus, part: Part) -> NDArray[np.float64]:
     return importance
 
 
-def merge(fitted: Sequence[NDArray[np.float64]]) -> NDArray[np.float64]:
+def merge(fitted: Sequence[Floats]) -> Floats:
     """A forest's importances are the mean of its trees', and so of its equal parts'."""
-    importance: NDArray[np.float64] = np.mean(fitted, axis=0)
+    importance: Floats = np.mean(fitted, axis=0)
     return importance
 
 
-def ranking(importance: NDArray[np.float64]) -> NDArray[np.intp]:
+def ranking(importance: Floats) -> Indexes:
     """The columns of some importance, the greatest first."""
     return np.argsort(-importance, kind="stable")[: np.count_nonzero(importance > 0)]
 
 
-def fit_tree(corpus: Corpus, variant: str, columns: NDArray[np.intp]) -> list[TreeNode]:
+def fit_tree(corpus: Corpus, variant: str, columns: Indexes) -> list[TreeNode]:
     """A decision tree on these columns, with its thresholds turned back into word counts."""
     model = DecisionTreeClassifier(
         max_leaf_nodes=_LEAVES, min_samples_leaf=_SMALLEST_LEAF, random_state=0

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from tippee.kb.reading import Fact, Tip
 from tippee.nlp.chooser import load_chooser
+from tippee.nlp.features import Features
 from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast
-from tippee.nlp.people.insiders import Row
 from tippee.nlp.people.outline import Outline
 from tippee.nlp.reliability import reliability
 
@@ -32,7 +32,7 @@ class Deeds:
     """The units at which a person does each kind of thing."""
 
     units: dict[str, list[int]]
-    features: Row
+    features: Features
 
 
 def find_deeds(cast: Cast, accused: Collection[Name], tips: Sequence[Tip]) -> dict[Name, Deeds]:
@@ -47,7 +47,7 @@ def find_deeds(cast: Cast, accused: Collection[Name], tips: Sequence[Tip]) -> di
     found = {}
     for name in accused:
         told = [place.unit for place in outline.places[name] if not outline.is_heading(place.unit)]
-        row: Row = {deed: min(len(places), 3) for deed, places in units[name].items()}
+        row: Features = {deed: min(len(places), 3) for deed, places in units[name].items()}
         row |= {
             "gives a tip": any(tip.tipper == name.text for tip in tips),
             "gets a tip": any(tip.tippee == name.text for tip in tips),

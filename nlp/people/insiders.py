@@ -1,12 +1,12 @@
 """Which of a document's names are people accused of trading on or passing the information."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
 from rapidfuzz.fuzz import partial_ratio, ratio
 
 from tippee.nlp.chooser import load_chooser
+from tippee.nlp.features import Features, logit, without_words
 from tippee.nlp.lexicon import load_lexicon
 from tippee.nlp.names import Name, looks_personal, parse_name
 from tippee.nlp.people.cast import Cast
@@ -14,7 +14,6 @@ from tippee.nlp.people.charges import Charges, find_charges, is_person
 from tippee.nlp.people.outline import Outline, Place
 from tippee.nlp.people.roster import Member, find_roster
 
-Row = dict[str, float]
 _LIKELY = 0.1
 _MENTIONS_READ = 12
 _WINDOW = 8
@@ -39,7 +38,7 @@ def candidates(outline: Outline) -> list[Name]:
     ]
 
 
-def name_features(outline: Outline, names: Sequence[Name]) -> list[Row]:
+def name_features(outline: Outline, names: Sequence[Name]) -> list[Features]:
     in_sentence = [set(outline.classes[first:stop]) - {""} for first, stop in outline.bounds]
     overall = Counter(word_class for classes in in_sentence for word_class in classes)
     shared = {
@@ -63,12 +62,12 @@ def name_features(outline: Outline, names: Sequence[Name]) -> list[Row]:
     return rows
 
 
-def _spelling_features(outline: Outline, name: Name) -> Row:
+def _spelling_features(outline: Outline, name: Name) -> Features:
     lexicon, parts = load_lexicon(), parse_name(name.text)
     document, places = outline.document, outline.places[name]
     cores = [parse_name(place.mention.text).core for place in places]
     respondents = (document.release.respondents or "").lower()
-    row: Row = {
+    row: Features = {
         f"words {min(len(parts.core), 4)}": 1,
         "personal": looks_personal(parts),
         "initial": parts.has_initial,
@@ -95,7 +94,7 @@ def _spelling_features(outline: Outline, name: Name) -> Row:
     return {key: value for key, value in row.items() if value}
 
 
-def _add_context(row: Row, outline: Outline, place: Place) -> None:
+def _add_context(row: Features, outline: Outline, place: Place) -> None:
     words, classes, unit = outline.words, outline.classes, place.unit
     first, stop = outline.bounds[place.mention.sentence]
     left, right = unit - 1, unit + 1
@@ -122,14 +121,14 @@ def _add_context(row: Row, outline: Outline, place: Place) -> None:
 
 
 def features_among_others(
-    outline: Outline, names: Sequence[Name], rows: Sequence[Row], alone: Sequence[float]
-) -> tuple[Charges, list[Row]]:
+    outline: Outline, names: Sequence[Name], rows: Sequence[Features], alone: Sequence[float]
+) -> tuple[Charges, list[Features]]:
     """What the charges, and a name's lists, clauses and namesakes, add to the first verdict."""
     verdict = dict(zip(names, alone, strict=True))
     likely = [name for name in names if verdict[name] > _LIKELY]
     charges = find_charges(outline, set(likely))
     found = {
-        name: {key: value for key, value in row.items() if "=" not in key}
+        name: without_words(row)
         | {
             "alone": logit(verdict[name]),
             "person": is_person(name),
@@ -146,7 +145,7 @@ def features_among_others(
     return charges, list(found.values())
 
 
-def _add_clauses(found: dict[Name, Row], verdict: dict[Name, float], cast: Cast) -> None:
+def _add_clauses(found: dict[Name, Features], verdict: dict[Name, float], cast: Cast) -> None:
     outline = cast.outline
     for group in cast.groups:
         verb = cast.verb_after(group.last)
@@ -166,7 +165,9 @@ def _add_clauses(found: dict[Name, Row], verdict: dict[Name, float], cast: Cast)
                 found[name][key] = found[name].get(key, 0) + 1
 
 
-def _add_rivals(found: dict[Name, Row], verdict: dict[Name, float], likely: list[Name]) -> None:
+def _add_rivals(
+    found: dict[Name, Features], verdict: dict[Name, float], likely: list[Name]
+) -> None:
     ranked = sorted(likely, key=lambda name: -verdict[name])[:40]
     for name in ranked:
         row, others = found[name], [other for other in ranked if other is not name]
@@ -182,8 +183,3 @@ def _add_rivals(found: dict[Name, Row], verdict: dict[Name, float], likely: list
         row["part of another"] = (
             max((partial_ratio(name.text.lower(), b) for b in better), default=0) / 100
         )
-
-
-def logit(probability: float) -> float:
-    clipped = min(max(probability, 1e-4), 1 - 1e-4)
-    return math.log(clipped / (1 - clipped))

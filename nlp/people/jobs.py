@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from tippee.kb.reading import Fact
 from tippee.nlp.lexicon import load_lexicon, word_set
-from tippee.nlp.name_runs import JOBS
 from tippee.nlp.names import Name
+from tippee.nlp.names.runs import JOBS
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.outline import END, Outline
 from tippee.nlp.people.vocabulary import PREPOSITIONS, is_verb

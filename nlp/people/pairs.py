@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, permutations
 
+from tippee.nlp.features import Features
 from tippee.nlp.lexicon import word_set
 from tippee.nlp.names import Name, parse_name
 from tippee.nlp.people.cast import Cast, Group
-from tippee.nlp.people.insiders import Row
 from tippee.nlp.people.ties import Tie
 from tippee.nlp.people.vocabulary import TIES
 
@@ -22,13 +22,13 @@ _DIRECTING = word_set("TIP GET CALL P to from by who through")
 _PERSON = "P"
 
 
-@dataclass
+@dataclass(eq=False)
 class Pair:
     """A possible tip. `units` bound the words that speak most for it."""
 
     tipper: Name
     tippee: Name
-    features: Row = field(default_factory=dict)
+    features: Features = field(default_factory=dict)
     units: tuple[int, int] = (0, 0)
     strength: float = -1
 
@@ -174,10 +174,10 @@ def _objects(
             joint = "far"
 
 
-def _roles(cast: Cast, people: Sequence[Name]) -> dict[Name, Row]:
+def _roles(cast: Cast, people: Sequence[Name]) -> dict[Name, Features]:
     """What each person does anywhere in the document."""
     outline = cast.outline
-    roles: dict[Name, Row] = {name: {"mentions": len(outline.places[name])} for name in people}
+    roles: dict[Name, Features] = {name: {"mentions": len(outline.places[name])} for name in people}
     for unit, word_class in outline.classed:
         if word_class in ("TIP", "GET", "TRADE", "GAIN", "PAY"):
             subject, after = cast.stated_subject_at(unit), cast.after(unit)

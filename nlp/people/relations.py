@@ -1,11 +1,11 @@
 """How a tipper and a tippee are related."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tippee.kb.reading import Fact
 from tippee.nlp.chooser import load_chooser
+from tippee.nlp.features import Features, without_words
 from tippee.nlp.people.cast import Cast
-from tippee.nlp.people.insiders import Row
 from tippee.nlp.people.pairs import Pair, share_surname
 from tippee.nlp.people.ties import Tie
 from tippee.nlp.people.vocabulary import RELATIONS
@@ -22,21 +22,30 @@ def find_relations(
     scores = iter(load_chooser("relation").probabilities(rows))
     found: list[Fact[str] | None] = []
     for pair, options in zip(pairs, described, strict=True):
-        score, relation, unit = max((next(scores), name, at) for name, (_, at) in options.items())
+        relation, score = choose_relation(scores)
+        unit = options[relation][1] if relation else -1
         span = cast.outline.span(*(pair.units if unit < 0 else (unit, unit)))
-        found.append(Fact(relation, span, score) if score >= THRESHOLD else None)
+        found.append(Fact(relation, span, score) if relation else None)
     return found
 
 
-def relation_features(cast: Cast, pair: Pair, ties: Sequence[Tie]) -> dict[str, tuple[Row, int]]:
+def choose_relation(scores: Iterator[float]) -> tuple[str | None, float]:
+    """Takes one pair's scores, in the order of `relation_features`."""
+    score, relation = max((next(scores), name) for name in RELATIONS.values())
+    return relation if score >= THRESHOLD else None, score
+
+
+def relation_features(
+    cast: Cast, pair: Pair, ties: Sequence[Tie]
+) -> dict[str, tuple[Features, int]]:
     """For each relation, the signs of it between the two, and the unit of the best sign."""
     outline, both = cast.outline, {pair.tipper, pair.tippee}
     words, classes = outline.words, outline.classes
-    shared: Row = {
+    shared: Features = {
         "same surname": share_surname(pair.tipper, pair.tippee),
         "people": pair.features["people"],
     }
-    signs: dict[str, Row] = {word_class: {} for word_class in RELATIONS}
+    signs: dict[str, Features] = {word_class: {} for word_class in RELATIONS}
     best: dict[str, int] = {}
     for tie in ties:
         if tie.word_class in signs and (count := len(both & {tie.owner, tie.other})):
@@ -70,6 +79,6 @@ def relation_features(cast: Cast, pair: Pair, ties: Sequence[Tie]) -> dict[str, 
             f"{c} tie": 1.0 for c, other in signs.items() if c != word_class and "tie" in other
         }
         row = row | shared | others | {"in document": min(classes.count(word_class), 5)}
-        crossed = {f"{word_class}={key}": value for key, value in row.items() if "=" not in key}
+        crossed = {f"{word_class}={key}": value for key, value in without_words(row).items()}
         found[RELATIONS[word_class]] = (row | crossed | {word_class: 1}, best.get(word_class, -1))
     return found

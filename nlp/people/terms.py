@@ -5,17 +5,13 @@ from collections.abc import Iterator
 
 from tippee.kb.reading import Sanction, SanctionKind, Span
 from tippee.nlp.lexicon import word_set
+from tippee.nlp.money import NUMBER_WORDS
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.vocabulary import NOT_A_SANCTION
 from tippee.nlp.reliability import reliability
 
-_NUMBERS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
-)
-_VALUES = {word: i + 1 for i, word in enumerate(_NUMBERS.split())}
-_VALUES |= {"a": 1, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
+_VALUES = NUMBER_WORDS | {"a": 1, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
 _COUNT = rf"(?:\d{{1,3}}(?:\.\d)?|(?:(?:twenty|thirty|forty|fifty) )?(?:{'|'.join(_VALUES)}))"
 _TERM = re.compile(
     rf"(?<= )(?P<count>{_COUNT})(?P<half> and a half)? (?:\( \d+ \) )?(?P<unit>year|month)s?"

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from tippee.kb.reading import Tip
 from tippee.nlp.chooser import load_chooser
+from tippee.nlp.features import Features, logit, without_words
 from tippee.nlp.names import Name
 from tippee.nlp.people.cast import Cast
-from tippee.nlp.people.insiders import Row, logit
 from tippee.nlp.people.pairs import Pair, candidate_pairs
 from tippee.nlp.people.relations import find_relations
 from tippee.nlp.people.ties import find_ties
@@ -33,7 +33,7 @@ def choose(pairs: Sequence[Pair], scores: Sequence[float]) -> list[tuple[Pair, f
     return [(pair, score) for pair, score in zip(pairs, scores, strict=True) if score >= THRESHOLD]
 
 
-def features_among_others(pairs: Sequence[Pair], alone: Sequence[float]) -> list[Row]:
+def features_among_others(pairs: Sequence[Pair], alone: Sequence[float]) -> list[Features]:
     """A tippee seldom has two sources, and a tip seldom goes both ways."""
     score = {(pair.tipper, pair.tippee): p for pair, p in zip(pairs, alone, strict=True)}
     into: dict[Name, dict[Name, float]] = defaultdict(dict)
@@ -45,7 +45,7 @@ def features_among_others(pairs: Sequence[Pair], alone: Sequence[float]) -> list
         a, b = pair.tipper, pair.tippee
         rival = max((q for other, q in into[b].items() if other is not a), default=0)
         rows.append(
-            {key: value for key, value in pair.features.items() if "=" not in key}
+            without_words(pair.features)
             | {
                 "alone": logit(p),
                 "reverse": score.get((b, a), 0),

@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
-from tippee.nlp.chooser import Features
-from tippee.nlp.chooser_fitting import Settings, fit_chooser
-from tippee.nlp.examples import Example, case_groups
+from tippee.nlp.chooser_fitting import Fitter, Settings
+from tippee.nlp.examples import Example, Label
 from tippee.nlp.names import Name, parse_name, same_person
 from tippee.nlp.people import insiders, tips
 from tippee.nlp.people.cast import Cast
 from tippee.nlp.people.conduct import ROLES, find_deeds
 from tippee.nlp.people.outline import Outline
 from tippee.nlp.people.pairs import Pair, candidate_pairs
-from tippee.nlp.people.relations import relation_features
+from tippee.nlp.people.relations import choose_relation, relation_features
 from tippee.nlp.people.roster import Member, accused_in, find_roster
 from tippee.nlp.people.ties import find_ties
 
@@ -24,7 +22,7 @@ _SECOND_LOOK = Settings(regularisation=0.1, trees=100, learning_rate=0.05)
 
 
 @dataclass
-class HeldOut:
+class _Case:
     """A labelled release, and what models that never saw its case make of it."""
 
     example: Example
@@ -32,9 +30,7 @@ class HeldOut:
     # The label's spelling of each name that it lists.
     labelled: dict[Name, str] = field(default_factory=dict)
     roster: dict[Name, Member] = field(default_factory=dict)
-    tips: list[tuple[Pair, float]] = field(default_factory=list)
-    # For each tip in turn, the probability of each relation.
-    relations: list[float] = field(default_factory=list)
+    tips: list[Label] = field(default_factory=list)
 
     def relation(self, pair: Pair) -> str | None:
         """The labelled relation, or None if the label has no such tip."""
@@ -43,17 +39,21 @@ class HeldOut:
         return next((tip["relation"] for tip in told), None)
 
 
-def train_people(examples: Sequence[Example], folder: Path) -> list[HeldOut]:
-    """Each later model learns from the out-of-fold verdicts of the earlier ones."""
-    examples = [example for example in examples if example.label["insider_trading"]]
-    fit = _Fitter(case_groups(examples), folder)
-    cases = [HeldOut(example, Outline(example.document)) for example in examples]
-    _train_insiders(cases, fit)
-    _train_tips(cases, fit)
-    return cases
+def train_people(examples: Sequence[Example], fitter: Fitter) -> list[Label]:
+    """Write the models, and return the insiders and tips that they find in cases unseen.
+
+    Each later model learns from the out-of-fold verdicts of the earlier ones.
+    """
+    cases = [_Case(example, Outline(example.document)) for example in examples]
+    _train_insiders(cases, fitter)
+    _train_tips(cases, fitter)
+    return [
+        {"insiders": [name.text for name in accused_in(case.roster)], "tips": case.tips}
+        for case in cases
+    ]
 
 
-def _train_insiders(cases: Sequence[HeldOut], fit: "_Fitter") -> None:
+def _train_insiders(cases: Sequence[_Case], fitter: Fitter) -> None:
     outlines = [case.outline for case in cases]
     names = list(map(insiders.candidates, outlines))
     truth = []
@@ -61,14 +61,14 @@ def _train_insiders(cases: Sequence[HeldOut], fit: "_Fitter") -> None:
         case.labelled = _match(found, case.example.label["insiders"])
         truth.append([name in case.labelled for name in found])
     rows = list(map(insiders.name_features, outlines, names))
-    alone = fit("insider_alone", rows, truth, _LINEAR)
+    alone = fitter.fit("insider_alone", rows, truth, _LINEAR)
     second = list(map(insiders.features_among_others, outlines, names, rows, alone))
-    chances = fit("insider", [rows for _, rows in second], truth, _SECOND_LOOK)
+    chances = fitter.fit("insider", [rows for _, rows in second], truth, _SECOND_LOOK)
     for case, (charges, _), found, scores in zip(cases, second, names, chances, strict=True):
         case.roster = find_roster(charges, dict(zip(found, scores, strict=True)))
 
 
-def _train_tips(cases: Sequence[HeldOut], fit: "_Fitter") -> None:
+def _train_tips(cases: Sequence[_Case], fitter: Fitter) -> None:
     accused = [accused_in(case.roster) for case in cases]
     casts = [Cast(case.outline, names) for case, names in zip(cases, accused, strict=True)]
     ties = list(map(find_ties, casts))
@@ -77,24 +77,30 @@ def _train_tips(cases: Sequence[HeldOut], fit: "_Fitter") -> None:
         [bool(case.relation(pair)) for pair in found]
         for case, found in zip(cases, pairs, strict=True)
     ]
-    alone = fit("tip_alone", [[pair.features for pair in found] for found in pairs], truth, _LINEAR)
-    chances = fit("tip", list(map(tips.features_among_others, pairs, alone)), truth, _SECOND_LOOK)
+    alone = fitter.fit(
+        "tip_alone", [[pair.features for pair in found] for found in pairs], truth, _LINEAR
+    )
+    chances = fitter.fit(
+        "tip", list(map(tips.features_among_others, pairs, alone)), truth, _SECOND_LOOK
+    )
 
+    chosen = [[pair for pair, _ in kept] for kept in map(tips.choose, pairs, chances)]
     rows, truth = [], []
-    for case, cast, tied, found, scores in zip(cases, casts, ties, pairs, chances, strict=True):
-        case.tips = tips.choose(found, scores)
-        missed = [
-            p for p, s in zip(found, scores, strict=True) if s < tips.THRESHOLD and case.relation(p)
-        ]
+    for case, cast, tied, found, kept in zip(cases, casts, ties, pairs, chosen, strict=True):
+        missed = [pair for pair in found if pair not in kept and case.relation(pair)]
         options = [
             (row, option == case.relation(pair))
-            for pair in [*(pair for pair, _ in case.tips), *missed]
+            for pair in (*kept, *missed)
             for option, (row, _) in relation_features(cast, pair, tied).items()
         ]
         rows.append([row for row, _ in options])
         truth.append([right for _, right in options])
-    for case, scores in zip(cases, fit("relation", rows, truth, _RELATION), strict=True):
-        case.relations = scores
+    chances = fitter.fit("relation", rows, truth, _RELATION)
+    for case, kept, scores in zip(cases, chosen, map(iter, chances), strict=True):
+        for pair in kept:
+            relation, _ = choose_relation(scores)
+            ends = {"from": pair.tipper.text, "to": pair.tippee.text}
+            case.tips.append(ends | {"relation": relation or "unknown"})
 
 
 def train_roles(examples: Sequence[Example], folder: Path) -> None:
@@ -115,35 +121,10 @@ def train_roles(examples: Sequence[Example], folder: Path) -> None:
         matched = _match(list(accused), list(labelled))
         rows.append([deeds[name].features for name in matched])
         parties.append([labelled[person] for person in matched.values()])
-    fit = _Fitter([example.release.number for example in examples], folder)
+    fitter = Fitter([example.release.number for example in examples], folder)
     for role in ROLES:
         truth = [[party.get(role, False) for party in found] for found in parties]
-        fit(role, rows, truth, Settings(regularisation=1, trees=0))
-
-
-@dataclass(frozen=True)
-class _Fitter:
-    """Fits and saves a chooser on rows that come release by release."""
-
-    groups: Sequence[str]
-    folder: Path
-
-    def __call__(
-        self,
-        name: str,
-        rows: Sequence[Sequence[Features]],
-        truth: Sequence[Sequence[bool]],
-        settings: Settings,
-    ) -> list[list[float]]:
-        chooser, held_out = fit_chooser(
-            [row for found in rows for row in found],
-            [right for found in truth for right in found],
-            [group for group, found in zip(self.groups, rows, strict=True) for _ in found],
-            settings,
-        )
-        chooser.save(self.folder / f"{name}.npz")
-        remaining = iter(held_out)
-        return [list(islice(remaining, len(found))) for found in rows]
+        fitter.fit(role, rows, truth, Settings(regularisation=1, trees=0))
 
 
 def _match(names: Sequence[Name], labelled: Sequence[str]) -> dict[Name, str]:

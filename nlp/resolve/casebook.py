@@ -18,8 +18,8 @@ from tippee.nlp.resolve.groups import Groups
 from tippee.nlp.resolve.market import Market
 from tippee.nlp.resolve.parties import CaseParty
 from tippee.nlp.resolve.people import Mention, join_people
+from tippee.nlp.resolve.reports import Report, in_order, infer_dates
 from tippee.nlp.resolve.same_news import mark_same_news
-from tippee.nlp.resolve.timeline import Report, in_order, infer_dates
 
 Casebook = dict[str, list[Row]]
 # Each after the tables that it refers to.

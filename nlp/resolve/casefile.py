@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from tippee.kb.corrections import Correction
 from tippee.kb.names import company_key
-from tippee.kb.records import Release
+from tippee.kb.records import EVENT_DATES, Release
 from tippee.nlp.resolve.cases import describe_case
 from tippee.nlp.resolve.companies import Companies, seek
 from tippee.nlp.resolve.corrections import Ledger
-from tippee.nlp.resolve.events import DATES, CaseEvent, find_events
+from tippee.nlp.resolve.events import CaseEvent, find_events
 from tippee.nlp.resolve.findings import Finding
 from tippee.nlp.resolve.parties import (
     CaseParty,
@@ -19,8 +19,8 @@ from tippee.nlp.resolve.parties import (
     find_tips,
 )
 from tippee.nlp.resolve.people import Mention
+from tippee.nlp.resolve.reports import Report
 from tippee.nlp.resolve.sanctions import CaseSanction, conclude_sanctions, find_sanctions
-from tippee.nlp.resolve.timeline import Report
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def _event_matches(event: CaseEvent, fix: Correction, listed: str | None, day: s
     if company_key(fix.subject or "") not in map(company_key, names):
         return False
     # The dates as they were read count too, so that correcting one unseats no other correction.
-    read = (getattr(telling.event, name) for telling in event.tellings for name in DATES)
+    read = (getattr(telling.event, name) for telling in event.tellings for name in EVENT_DATES)
     dates = filter(None, (day, event.row["announced"], *(fact.value for fact in read if fact)))
     return not fix.other or any(when.startswith(fix.other) for when in dates)
 

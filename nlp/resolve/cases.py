@@ -11,7 +11,7 @@ from tippee.kb.reading import Party, Reading
 from tippee.nlp.resolve.corrections import Ledger
 from tippee.nlp.resolve.findings import Finding, largest, vote
 from tippee.nlp.resolve.groups import Groups
-from tippee.nlp.resolve.timeline import Report
+from tippee.nlp.resolve.reports import Report
 
 _YEAR_AND_SERIAL = re.compile(r"(?<!\d)(?:19|20)?(\d\d)\D{1,9}0*(\d{1,6})(?!\d)")
 _CRIMINAL = re.compile(r"(?<![a-z])(?:cr|crim|criminal)(?![a-z])", re.I)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from tippee.kb.names import company_key
-from tippee.kb.records import Release
+from tippee.kb.records import EVENT_DATES, Release
 from tippee.kb.store import Row
-from tippee.nlp.resolve.events import DATES, CaseEvent, qualify_dates
+from tippee.nlp.resolve.events import CaseEvent, qualify_dates
 from tippee.nlp.resolve.findings import fullest
 from tippee.nlp.resolve.linking import Link, Sought, link_company, link_firm, other_name
 from tippee.nlp.resolve.market import Listed, Market
@@ -93,7 +93,7 @@ def seek(event: CaseEvent, case: Row, releases: Mapping[str, Release]) -> Sought
     """What there is to link an event by. A company that a user has set disowns the text's clues."""
     row, renamed = event.row, "company" in event.corrected
     return Sought(
-        **{name: row[name] for name in ("kind", *DATES)},
+        **{name: row[name] for name in ("kind", *EVENT_DATES)},
         first_told=case["first_date"],
         last_told=case["last_date"],
         names=[row["company"]] if renamed else _full_names(event.names),

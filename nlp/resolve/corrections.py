@@ -9,7 +9,7 @@ from tippee.kb.corrections import Correction
 from tippee.kb.store import Row
 from tippee.nlp.resolve.findings import Finding
 from tippee.nlp.resolve.groups import Groups
-from tippee.nlp.resolve.timeline import Report
+from tippee.nlp.resolve.reports import Report
 
 T = TypeVar("T", bound=Hashable)
 F = TypeVar("F", bound=Finding)

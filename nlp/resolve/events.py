@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tippee.kb.dates import days_apart, no_later, precision
 from tippee.kb.names import company_key, company_words
 from tippee.kb.reading import Event, Fact
-from tippee.nlp.dates import overlap
+from tippee.kb.records import EVENT_DATES, VAGUE_KINDS
 from tippee.nlp.resolve.findings import LIKELY, Finding, fullest, vote
 from tippee.nlp.resolve.groups import Groups
-from tippee.nlp.resolve.timeline import Report, first_day, precision
+from tippee.nlp.resolve.reports import Report
 
-DATES = ("learned", "first_trade", "announced")
 # News after Friday's close is dated Friday by one release and Monday by another.
 SAME_NEWS_DAYS = 4
 # One takeover has several public steps, and releases differ on which they date.
@@ -43,12 +43,6 @@ def find_events(reports: Sequence[Report]) -> list[CaseEvent]:
             _describe(sorted(news, key=place.__getitem__), names) for news in _by_news(same_company)
         ]
     return sorted(events, key=lambda event: place[event.tellings[0]])
-
-
-def days_apart(one: str, other: str) -> int:
-    """Between two dates, at the coarser of their precisions."""
-    length = min(len(one), len(other))
-    return abs((first_day(one[:length]) - first_day(other[:length])).days)
 
 
 def _by_company(tellings: Sequence[Telling]) -> list[list[Telling]]:
@@ -97,7 +91,7 @@ def _detail(telling: Telling) -> list[tuple[int, float]]:
 def _distance(telling: Telling, news: Sequence[Telling]) -> tuple[bool, bool, int] | None:
     """How far a telling is from an event; None if it is about other news."""
     ours, theirs = telling.event, news[0].event
-    kinds = [e.kind for e in (ours, theirs) if e.kind and e.kind.value not in ("unknown", "other")]
+    kinds = [e.kind for e in (ours, theirs) if e.kind and e.kind.value not in VAGUE_KINDS]
     clash = len({kind.value for kind in kinds}) > 1
     one, other = _nearest_date(ours), _nearest_date(theirs)
     days = days_apart(one.value, other.value) if one and other else _SAME_TRADING_DAYS
@@ -131,7 +125,7 @@ def _describe(tellings: list[Telling], names: list[str]) -> CaseEvent:
     found = CaseEvent(tellings=tellings, names=names)
     for telling in tellings:
         event = telling.event
-        facts = {name: getattr(event, name) for name in ("ticker", "kind", *DATES)}
+        facts = {name: getattr(event, name) for name in ("ticker", "kind", *EVENT_DATES)}
         found.claim(telling.report.number, company_id=event.company, **facts)
     announced = _best_date(found.facts("announced"))
     first_trade = _earliest(found.facts("first_trade"), announced)
@@ -149,7 +143,7 @@ def _describe(tellings: list[Telling], names: list[str]) -> CaseEvent:
 
 def qualify_dates(event: CaseEvent) -> None:
     """After corrections and inference: say how exact each date is, and where it came from."""
-    for name in DATES:
+    for name in EVENT_DATES:
         if when := event.row[name]:
             event.row[f"{name}_precision"] = precision(when)
             basis = "corrected" if name in event.corrected else "stated"
@@ -168,7 +162,7 @@ def _best_date(facts: Sequence[Fact[str]]) -> str | None:
 def _earliest(facts: Sequence[Fact[str]], announced: str | None) -> str | None:
     """Each release may date another defendant's part; the event has the earliest likely one."""
     if announced:
-        facts = [f for f in facts if f.value <= announced or overlap(f.value, announced)]
+        facts = [f for f in facts if no_later(f.value, announced)]
     likely = [fact for fact in facts if fact.confidence >= LIKELY]
     if not likely:
         return _best_date(facts)

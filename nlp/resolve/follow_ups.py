@@ -6,7 +6,7 @@ from dataclasses import replace
 from tippee.kb.reading import Party, Reading
 from tippee.nlp.resolve.cases import Marks, party_key
 from tippee.nlp.resolve.corrections import Ledger
-from tippee.nlp.resolve.timeline import Report
+from tippee.nlp.resolve.reports import Report
 
 # Gives the facts of a release, by number, whatever the classifier made of it.
 Reader = Callable[[str], Reading]

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from tippee.kb.dates import first_day
 from tippee.kb.names import company_words, legal_form, ticker_key
 from tippee.nlp.resolve.market import Held, Listed, Market, resemble
 from tippee.nlp.resolve.news_days import News, reacted, reaction
-from tippee.nlp.resolve.timeline import first_day
 
 _RENAMING = re.compile(
     r"[\s,(]{1,40}(?:\([^()]{1,40}\)[\s,(]{1,40})?(?:(?:which|that)\s+(?:is|was|has)\s+)?"

@@ -5,11 +5,11 @@ from datetime import date, timedelta
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
+from tippee.kb.arrays import Days, Floats
 from tippee.kb.bars import Bars, trading_positions
+from tippee.kb.dates import first_day, has_day, has_month, last_day, precision
 from tippee.nlp.resolve.market import Market
-from tippee.nlp.resolve.timeline import first_day, last_day, precision
 
 _WAIT = timedelta(45)
 # Talks go on for months, and charges must come within five years.
@@ -38,7 +38,7 @@ class News:
 
     @property
     def day(self) -> date | None:
-        return first_day(self.when) if precision(self.announced) == "day" else None
+        return first_day(self.when) if has_day(self.announced) else None
 
     @property
     def least_surprise(self) -> float:
@@ -84,7 +84,7 @@ def reacted(market: Market, ticker: str, news: News) -> bool:
 
 
 def has_bar(market: Market, ticker: str | None, announced: str | None) -> bool:
-    if not (ticker and announced and precision(announced) == "day"):
+    if not (ticker and announced and has_day(announced)):
         return False
     day = first_day(announced)
     bars = market.bars(ticker, str(day - timedelta(7)), str(day + timedelta(7)))
@@ -94,7 +94,7 @@ def has_bar(market: Market, ticker: str | None, announced: str | None) -> bool:
 def _near_window(news: News) -> _Window | None:
     """The stated month, or else the weeks after the first trade or after the news was learned."""
     clues = {"the first trade": news.first_trade, "it was learned": news.learned}
-    clue = next(((name, when) for name, when in clues.items() if when and len(when) > 4), None)
+    clue = next(((name, when) for name, when in clues.items() if when and has_month(when)), None)
     start, end = date.min, date.max
     if news.announced:
         start, end = first_day(news.announced), last_day(news.announced)
@@ -164,16 +164,14 @@ def _pinned(market: Market, ticker: str, day: date) -> bool:
     return bool(moves[place] > _LEAST_PREMIUM and np.median(after) < _CALM * np.median(before))
 
 
-def _moves(bars: Bars) -> NDArray[np.float64]:
+def _moves(bars: Bars) -> Floats:
     """Each day's log return; 0 where a close is missing."""
     with np.errstate(divide="ignore", invalid="ignore"):
         moves = np.diff(np.log(bars.close), prepend=np.nan)
     return np.nan_to_num(moves, posinf=0, neginf=0)
 
 
-def _surprises(
-    market: Market, ticker: str, start: date, end: date
-) -> tuple[NDArray[np.datetime64], NDArray[np.float64]]:
+def _surprises(market: Market, ticker: str, start: date, end: date) -> tuple[Days, Floats]:
     """The trading days from start to end, and how far each stands out: 0 for an ordinary one."""
     bars = market.bars(ticker, str(start - timedelta(2 * _USUAL_DAYS)), str(end))
     if len(bars) <= _USUAL_DAYS:
@@ -187,7 +185,7 @@ def _surprises(
     return days[wanted], surprise[wanted]
 
 
-def _against_usual(values: NDArray[np.float64], least: float) -> NDArray[np.float64]:
+def _against_usual(values: Floats, least: float) -> Floats:
     """Each value as a multiple of the median of those just before it."""
     usual = np.median(sliding_window_view(values[:-1], _USUAL_DAYS), axis=1)
     return np.asarray(values[_USUAL_DAYS:] / np.maximum(usual, least))

@@ -7,7 +7,7 @@ from tippee.kb.names import company_key, person_name
 from tippee.kb.reading import Fact
 from tippee.nlp.resolve.findings import Finding, largest, vote
 from tippee.nlp.resolve.people import Mention
-from tippee.nlp.resolve.timeline import Report
+from tippee.nlp.resolve.reports import Report
 
 # Every other status is an outcome, and comes after these.
 _STAGES = {"named": 0, "alleged": 1}

@@ -11,7 +11,7 @@ from tippee.kb.names import PersonName, company_key, person_name
 from tippee.kb.reading import Party
 from tippee.nlp.resolve.corrections import Ledger
 from tippee.nlp.resolve.groups import Groups
-from tippee.nlp.resolve.timeline import Report
+from tippee.nlp.resolve.reports import Report
 
 _MISPRINT_LETTERS = 6
 

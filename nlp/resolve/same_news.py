@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from tippee.kb.dates import days_apart, has_day, precision
 from tippee.kb.store import Row
-from tippee.nlp.resolve.events import SAME_NEWS_DAYS, SAME_TAKEOVER_DAYS, days_apart
-from tippee.nlp.resolve.timeline import precision
+from tippee.nlp.resolve.events import SAME_NEWS_DAYS, SAME_TAKEOVER_DAYS
 
 # Charges come within five years of the news, and their last releases some years after that.
 _YEARS_IN_COURT = 8
@@ -25,7 +25,7 @@ def mark_same_news(events: Sequence[Row], cases: Sequence[Row]) -> None:
 
 def _retells(event: Row, other: Row, years: dict[str, int | None]) -> bool:
     """`other` is dated at least as well as `event`."""
-    if precision(event["announced"]) == "day":
+    if has_day(event["announced"]):
         return days_apart(event["announced"], other["announced"]) <= SAME_NEWS_DAYS
     if event["case_id"] == other["case_id"] or event["kind"] != other["kind"]:
         return False

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tippee.kb.reading import Fact, Sanction
 from tippee.nlp.resolve.findings import Finding
 from tippee.nlp.resolve.parties import CaseParty, Roster
-from tippee.nlp.resolve.timeline import Report
+from tippee.nlp.resolve.reports import Report
 
 # One release gives cents where another rounds.
 _SAME_AMOUNT_WITHIN = 0.005

@@ -13,7 +13,7 @@ from tippee.kb.store import Store
 from tippee.nlp.resolve.casebook import TABLE_ORDER, resolve
 from tippee.nlp.resolve.corrections import Ledger
 from tippee.nlp.resolve.market import Held, Listed, Market
-from tippee.nlp.resolve.timeline import Report
+from tippee.nlp.resolve.reports import Report
 
 
 def resolve_store(store: Store) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from tippee.kb.arrays import Floats
 from tippee.kb.progress import note
 from tippee.kb.releases import load_releases
 from tippee.kb.store import Store
@@ -51,7 +51,7 @@ class SparkEngine:
         finally:
             documents.unpersist()
 
-    def fit(self, corpus: Corpus, parts: Sequence[Part]) -> Iterator[NDArray[np.float64]]:
+    def fit(self, corpus: Corpus, parts: Sequence[Part]) -> Iterator[Floats]:
         context = self.session.sparkContext
         # It is the trees that are shared out, not the rows, so they grow as they do locally.
         shared = context.broadcast(corpus)

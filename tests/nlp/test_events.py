@@ -12,7 +12,7 @@ from tippee.nlp.events import find_events
 from tippee.nlp.events.candidates import find_candidates
 from tippee.nlp.events.moments import find_moments
 from tippee.nlp.events.tickers import find_ticker
-from tippee.nlp.gain import find_gain
+from tippee.nlp.gains import find_gain
 from tippee.nlp.wording import Wording
 
 OPENING = (

@@ -12,13 +12,13 @@ from tippee.app.site.pages.entities import alerts_before, with_corrections
 from tippee.app.site.pages.findings import VARIANT
 from tippee.app.site.wording import ACCUSED, is_accused, standing
 from tippee.kb.reading import value_text
+from tippee.kb.records import EVENT_DATES
 from tippee.kb.store import Row
 
 _RELEASES = """
     SELECT number, title, text, url, source, coalesce(classifications.date, releases.date) AS date,
       date_basis, case_id, joined_by, joined_to, insider_trading, probability
     FROM releases LEFT JOIN classifications ON release = number"""
-_EVENT_DATES = ("learned", "first_trade", "announced")
 _EVENTS_IN_FULL = 3
 _NAME_PIXELS, _NARROWEST_BOX, _WIDEST_BOX = 7.4, 150, 230
 
@@ -157,7 +157,7 @@ def _by_party_and_kind(sanctions: list[Row]) -> dict[str | None, dict[str, list[
 
 def _timeline(events: list[Row], releases: list[Row], statuses: list[Row]) -> list[Row]:
     entries: list[Row] = []
-    for field in _EVENT_DATES:
+    for field in EVENT_DATES:
         dated = [{"date": e[field], "field": field, "event": e} for e in events if e[field]]
         # Of a long scheme, the beginning is enough: the table of news has every date.
         in_full = field == "announced" or len(events) <= _EVENTS_IN_FULL

@@ -1,12 +1,12 @@
 """The home page: what the base holds and lacks, and its main findings."""
 
-from itertools import groupby
 from typing import Any
 
 from tippee.app.site.bases import Snapshot, count_rows
 from tippee.app.site.pages.findings import ESTIMATES
 from tippee.app.site.pages.lists import with_companies, with_parties
 from tippee.app.site.wording import counted, day
+from tippee.kb.wording import year_spans
 
 _LARGEST_GAINS = "SELECT * FROM cases WHERE gain_usd > 0 ORDER BY gain_usd DESC LIMIT 6"
 _LATEST_ALERTS = "SELECT * FROM alerts ORDER BY peak_date DESC, score DESC LIMIT 6"
@@ -60,7 +60,7 @@ def _years(snapshot: Snapshot) -> list[dict[str, Any]]:
 
 def _lacks(snapshot: Snapshot, counts: dict[str, int], years: list[dict[str, Any]]) -> list[str]:
     lacks = []
-    if thin := _spans([year["year"] for year in years if year["thin"]]):
+    if thin := year_spans(year["year"] for year in years if year["thin"]):
         lacks.append(f"Releases are missing or few for {thin}.")
     if unread := counts["releases"] - snapshot.value("SELECT count(*) FROM classifications"):
         lacks.append(f"{counted(unread, 'release is', 'releases are')} not mined yet.")
@@ -81,10 +81,3 @@ def _lacks(snapshot: Snapshot, counts: dict[str, int], years: list[dict[str, Any
     else:
         lacks.append("There are no prices, so no charts, alerts or estimate.")
     return [*lacks, "Releases seldom report dismissals or appeals, so a status may be out of date."]
-
-
-def _spans(years: list[int]) -> str:
-    runs = [
-        [year for _, year in run] for _, run in groupby(enumerate(years), lambda p: p[1] - p[0])
-    ]
-    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from tippee.nlp.features import Features
 from tippee.nlp.lexicon import word_set
 from tippee.nlp.money import Amount
-from tippee.nlp.wording import Row, Wording
+from tippee.nlp.wording import Wording
 
 _MAX_AMOUNTS = 300
 _REACH = 50
@@ -24,7 +25,7 @@ class Figure:
 
     amount: Amount
     place: int
-    features: Row
+    features: Features
     # The person last named before it, and whether it is said of more than one.
     owner: str | None
     shared: bool
@@ -44,7 +45,7 @@ def find_figures(wording: Wording) -> list[Figure]:
     return figures
 
 
-def _describe(wording: Wording, place: int) -> Row:
+def _describe(wording: Wording, place: int) -> Features:
     # In "profits of $5 and $7", the words around the list describe each amount in it.
     first, last = wording.run_around(place, {"<usd>"}, {",", "and", "approximately"})
     row = wording.context(first, last)

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from tippee.nlp.events.amounts import Figure
-from tippee.nlp.wording import Row, Wording, without_words
+from tippee.nlp.features import Features, without_words
+from tippee.nlp.gains.figures import Figure
+from tippee.nlp.wording import Wording
 
 _MAX_VALUES = 14
 _POSSIBLE, _PLAUSIBLE, _LIKELY = 0.03, 0.15, 0.3
@@ -17,7 +18,7 @@ class Total:
     """One amount, or several to be added up."""
 
     parts: tuple[Figure, ...]
-    features: Row
+    features: Features
 
     @property
     def usd(self) -> float:
@@ -108,12 +109,12 @@ def _groups(wording: Wording, values: list[_Value]) -> dict[_Group, list[str]]:
     return groups
 
 
-def _describe(wording: Wording, inside: list[_Value]) -> Row:
+def _describe(wording: Wording, inside: list[_Value]) -> Features:
     """`inside` is the values of a total, the largest first."""
     largest, count = inside[0], len(inside)
     first = min(min(value.places) for value in inside)
     sentences = [wording.sentences[value.figure.place] for value in inside]
-    row: Row = {
+    row: Features = {
         "parts": count,
         "weakest": min(value.score for value in inside),
         "mean": sum(value.score for value in inside) / count,
@@ -136,7 +137,7 @@ def _describe(wording: Wording, inside: list[_Value]) -> Row:
     return row
 
 
-def _compare(inside: list[_Value], values: list[_Value], sums: dict[_Group, float]) -> Row:
+def _compare(inside: list[_Value], values: list[_Value], sums: dict[_Group, float]) -> Features:
     """A total against the amounts that it leaves out, and against totals that agree with it."""
     usd, largest = sums[frozenset(inside)], inside[0]
     others = [value for value in values if value not in inside]

@@ -1,10 +1,10 @@
-"""The profits made and losses avoided by the whole scheme: a stated total, else a sum of parts."""
+"""Read a document's gain with the trained models: a stated total, else a sum of parts."""
 
 from tippee.kb.reading import Fact
 from tippee.nlp.chooser import load_chooser
 from tippee.nlp.document import Document
-from tippee.nlp.events.amounts import find_figures
-from tippee.nlp.events.totals import Total, find_totals
+from tippee.nlp.gains.figures import find_figures
+from tippee.nlp.gains.totals import Total, find_totals
 from tippee.nlp.wording import wording_of
 
 THRESHOLD = 0.33

@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_left
-from calendar import monthrange
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from statistics import median_low
 
+from tippee.kb.dates import first_day, has_day
 from tippee.kb.reading import Reading
 
 # Some 500 litigation releases appear in a year.
@@ -37,22 +37,6 @@ class Report:
         return _serial(self.number)
 
 
-def first_day(when: str) -> date:
-    """The start of a day, a month or a year."""
-    return date.fromisoformat(f"{when}-01-01"[:10])
-
-
-def last_day(when: str) -> date:
-    if precision(when) == "day":
-        return first_day(when)
-    month = first_day(f"{when}-12"[:7])
-    return month.replace(day=monthrange(month.year, month.month)[1])
-
-
-def precision(when: str | None) -> str | None:
-    return {10: "day", 7: "month", 4: "year"}.get(len(when or ""))
-
-
 def infer_dates(reports: Sequence[Report]) -> list[Report]:
     """Give each undated release the month, or only the year, of its neighbours by number.
 
@@ -67,7 +51,7 @@ def infer_dates(reports: Sequence[Report]) -> list[Report]:
     dated = sorted(
         (serial, first_day(when).toordinal())
         for serial, when in known.items()
-        if serial and precision(when) == "day"
+        if serial and has_day(when)
     )
     return [report if report.date else _inferred(report, dated) for report in reports]
 

@@ -8,7 +8,7 @@ from rapidfuzz.fuzz import ratio
 
 from tippee.kb.names import company_key, person_name, words
 from tippee.nlp.lexicon import load_lexicon
-from tippee.nlp.name_runs import GENERATIONS, LEGAL_FORMS
+from tippee.nlp.names.runs import GENERATIONS, LEGAL_FORMS
 
 # Out of 100: one wrong letter in six.
 _MISSPELLING = 82
@@ -103,3 +103,7 @@ def is_variant(one: str, other: str) -> bool:
 def _marks_agree(a: NameParts, b: NameParts) -> bool:
     initials = a.initials & b.initials or not (a.initials and b.initials)
     return bool(initials) and len({a.generation, b.generation} - {None}) < 2
+
+
+def in_capitals(text: str) -> bool:
+    return text.replace("Mc", "").isupper()

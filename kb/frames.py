@@ -1,0 +1,33 @@
+"""Tables on their way out: as plain rows, and as CSV in which no text becomes a formula."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+    """The rows in Python's own types, with None for what is missing."""
+    plain = frame.astype(object).where(frame.notna(), None)
+    names = list(map(str, frame.columns))
+    return [dict(zip(names, row, strict=True)) for row in plain.to_numpy().tolist()]
+
+
+def csv_text(frame: "pd.DataFrame") -> str:
+    """The columns, without the index."""
+    safe = frame.rename(columns=_inert_if_text)
+    for name in safe.select_dtypes(exclude=["number", "bool", "datetime"]):
+        safe[name] = safe[name].map(_inert_if_text, na_action="ignore")
+    return safe.to_csv(index=False, lineterminator="\n")
+
+
+def inert(text: str) -> str:
+    """The text with an apostrophe wherever a formula could start, which shows it as text."""
+    text = re.sub(r"^(\s*[=+@-]|[\t\r])", r"'\1", text)
+    # Where the semicolon separates cells, a formula could also start after one.
+    return re.sub(r"([;\t\r\n] *)([=+@-])", r"\1'\2", text)
+
+
+def _inert_if_text(cell: Any) -> Any:
+    return inert(cell) if isinstance(cell, str) else cell

@@ -1,0 +1,31 @@
+"""How reports, charts and pages write shares, dates and runs of years."""
+
+import calendar
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+_DATE = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d))?)?")
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """Under 1% with two significant digits, since prosecutions are rare."""
+    if share == 1:
+        return "100%"
+    return f"{100 * share:.2g}%" if 1e-6 < share < 0.01 else f"{share:.{decimals}%}"
+
+
+def written_date(when: str, space: str = " ") -> str:
+    """As exact as the date is: 4 Mar 2011, Mar 2011 or 2011. Any other text stays as it is."""
+    if not (parts := _DATE.fullmatch(when)):
+        return when
+    year, month, day = parts.groups()
+    written = (day and str(int(day)), month and calendar.month_abbr[int(month)], year)
+    return space.join(filter(None, written))
+
+
+def year_spans(years: Iterable[int]) -> str:
+    """Such as 1996-2009, 2018."""
+    numbered = enumerate(sorted(set(years)))
+    runs = ([year for _, year in run] for _, run in groupby(numbered, lambda n: n[1] - n[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
