@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tippee.analysis.detection import TOO_FEW_BARS
 from tippee.analysis.detection.forecaster import Forecaster
 from tippee.analysis.detection.preparing import prepare_forecaster
 from tippee.analysis.detection.saved import load_model
 from tippee.analysis.detection.stocks import Stocks
 from tippee.analysis.detection.tape import USUAL_DAYS, delayed
 from tippee.analysis.paper.forecasts import forecast_volume
-from tippee.kb.bars import Bars, load_bars
+from tippee.kb.bars import Bars, known_ticker, load_bars
 from tippee.kb.errors import TippeeError
-from tippee.kb.names import ticker_key
 from tippee.kb.runs import Summary, run_stage
 from tippee.kb.store import Store
 
@@ -31,7 +31,7 @@ def train_pooled(store: Store, seed: int = 0) -> Summary:
 
     def work(run_id: int) -> Summary:
         saved = prepare_forecaster(store, Stocks(store), run_id, seed)
-        return saved.facts if saved else {"note": "Too few bars."}
+        return saved.facts if saved else {"note": TOO_FEW_BARS}
 
     return run_stage(store, "forecast", {"seed": seed}, work)
 
@@ -40,7 +40,7 @@ def pooled_forecast(store: Store, ticker: str) -> StockForecast:
     """Each day's volume, the forecast made for it with a 95% band, and the next weekday's."""
     bars, saved = load_bars(store, known_ticker(store, ticker)), load_model(store, Forecaster)
     if not saved:
-        raise TippeeError("Too few bars to learn normal volume from: `tippee market` fetches more.")
+        raise TippeeError(TOO_FEW_BARS)
     # A day's forecast does not read that day's bar, so a stand-in draws out tomorrow's.
     tomorrow = np.busday_offset(bars.dates[-1], 1, roll="backward")
     longer = Bars(
@@ -99,12 +99,3 @@ def paper_forecast(store: Store, ticker: str, seed: int = 0) -> StockForecast:
     return StockForecast(
         pd.DataFrame({"date": made.dates, "actual": made.actual, **columns}), summary
     )
-
-
-def known_ticker(store: Store, ticker: str) -> str:
-    """The stored spelling of a ticker that has bars."""
-    if not store.value("SELECT 1 FROM series WHERE ticker = ?", [ticker_key(ticker)]):
-        raise TippeeError(
-            f"There are no bars for {ticker}: `tippee market` or `tippee import bars` adds them."
-        )
-    return ticker_key(ticker)

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 from tippee.analysis.dce.stage import estimate
 from tippee.analysis.detection.stage import detect, evaluate
 from tippee.analysis.patterns import cut_patterns
-from tippee.app.commands.detecting import read_hacked
-from tippee.ingest.files import TableOptions, file_digest
+from tippee.ingest.files import TableOptions
 from tippee.ingest.imports import import_files
 from tippee.kb.errors import TippeeError
 from tippee.kb.progress import note
-from tippee.kb.runs import Summary
+from tippee.kb.runs import Summary, latest_settings
 from tippee.kb.store import Store
 from tippee.nlp.explain import explain
 from tippee.nlp.mine import mine
@@ -38,6 +37,7 @@ def build_from(
     }
     for unread in sorted(set((folder / "market").glob("[!.]*")).difference(*paths.values())):
         note(f"Not read: {unread}. Names in market/ start with {', '.join(_MARKET_FILES)}.")
+    paths["hacked"] = list(folder.glob("validation/hacked_earnings.csv"))
     steps: Steps = {
         f"import {kind}": partial(
             import_files, kind=kind, paths=found, options=options, replace=replace
@@ -45,7 +45,7 @@ def build_from(
         for kind, found in paths.items()
         if found
     }
-    return _run(store, steps | {"mine": mine} | _findings(folder))
+    return _run(store, steps | {"mine": mine} | _FINDINGS)
 
 
 def build_live(
@@ -77,7 +77,7 @@ def build_live(
         "fetch market": _optional(partial(fetch_market, controls=controls, seed=seed, **service)),
         "link to bars": mine,
     }
-    return _run(store, steps | _findings(None))
+    return _run(store, steps | _FINDINGS)
 
 
 def _optional(step: Callable[[Store], Summary]) -> Callable[[Store], Summary]:
@@ -92,19 +92,18 @@ def _optional(step: Callable[[Store], Summary]) -> Callable[[Store], Summary]:
     return attempt
 
 
-def _findings(folder: Path | None) -> Steps:
-    judge: Callable[[Store], Summary] = evaluate
-    if folder and (hacked := folder / "validation" / "hacked_earnings.csv").exists():
-        judge = partial(
-            evaluate, hacked=partial(read_hacked, hacked), hacked_digest=file_digest(hacked)
-        )
-    return {
-        "explain": explain,
-        "patterns": cut_patterns,
-        "detect": detect,
-        "evaluate": judge,
-        "estimate": estimate,
-    }
+def _detect_as_before(store: Store) -> Summary:
+    """A false-alarm rate or a seed that the user has chosen stays."""
+    return detect(store, **latest_settings(store, "detect"))
+
+
+_FINDINGS: Steps = {
+    "explain": explain,
+    "patterns": cut_patterns,
+    "detect": _detect_as_before,
+    "evaluate": evaluate,
+    "estimate": estimate,
+}
 
 
 def _run(store: Store, steps: Steps) -> dict[str, Summary]:

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tippee.kb.arrays import Days, Floats, Indexes
+from tippee.kb.errors import TippeeError
+from tippee.kb.names import ticker_key
 from tippee.kb.store import Row, Store
 
 if TYPE_CHECKING:
@@ -115,3 +117,12 @@ def store_bars(store: Store, bars: Bars, source: str, *, replace: bool = False) 
 def _day_names() -> NDArray[np.object_]:
     # Looking a day's text up is many times faster than formatting it for every bar.
     return np.arange(FIRST_DAY, LAST_DAY + DAY).astype(str).astype(object)
+
+
+def known_ticker(store: Store, ticker: str) -> str:
+    """The stored spelling of a ticker that has bars."""
+    if not store.value("SELECT 1 FROM series WHERE ticker = ?", [ticker_key(ticker)]):
+        raise TippeeError(
+            f"There are no bars for {ticker}: `tippee market` or `tippee import bars` adds them."
+        )
+    return ticker_key(ticker)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
+from tippee.kb.listings import ALERTS_WITH_HOLDERS
 from tippee.kb.schema import TABLES
 from tippee.kb.store import Parameters, Row, Store
 
@@ -246,8 +247,5 @@ class Company(Entity):
     @property
     def alerts(self) -> Rows[Alert]:
         return self._many(
-            Alert,
-            "id IN (SELECT alerts.id FROM company_tickers JOIN alerts USING (ticker)"
-            " WHERE company_id = :id"
-            " AND peak_date BETWEEN coalesce(valid_from, '') AND coalesce(valid_to, '9999'))",
+            Alert, f"id IN (SELECT alerts.id FROM {ALERTS_WITH_HOLDERS} WHERE company_id = :id)"
         )

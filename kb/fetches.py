@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import count
 
 from tippee.kb.records import Release
-from tippee.kb.releases import store_releases
+from tippee.kb.releases import load_releases, merge_release, store_releases
 from tippee.kb.store import Store
 
 UNFINISHED = ("pending", "failed", "missing", "unreadable")
@@ -72,14 +72,15 @@ class Ledger:
             {"number": number, "position": position, "url": page.url, "body": _packed(page.body)}
             for position, page in enumerate(outcome.pages)
         ]
-        self.states[number] = outcome.state
         with self.store.transaction():
+            changed = self._store_release(outcome)
             changes = {"state": outcome.state, "detail": outcome.detail}
             self.store.update("release_fetches", changes, number=number)
             if pages:
                 self.store.replace("raw_pages", pages, number=number)
             self._link(number, outcome.links)
-            return store_releases(self.store, [outcome.release]) if outcome.release else 0
+        self.states[number] = outcome.state
+        return changed
 
     def pages(self, number: str) -> list[Page]:
         rows = self.store.query(
@@ -97,6 +98,17 @@ class Ledger:
         if oldest <= known[1]:
             span = {"oldest": min(oldest, known[0]), "newest": max(newest, known[1])}
             self.store.upsert("listing_walks", [{"source": self.source} | span])
+
+    def _store_release(self, outcome: Outcome) -> int:
+        """A text from a user's file is kept: in place of a bare header, else as superseded."""
+        if not (release := outcome.release):
+            return 0
+        stored = next(load_releases(self.store, [release.number]), None)
+        if not stored or self.states[release.number] == "stored":
+            return store_releases(self.store, [release])
+        if outcome.state == "header_only" and len(stored.text) > len(release.text):
+            return 0
+        return merge_release(self.store, release)
 
     def _number(self, entry: Entry) -> str:
         """A release keeps its number when it moves; another with the same number gets a suffix."""

@@ -8,6 +8,12 @@ from tippee.kb.names import company_key, slug
 from tippee.kb.records import FormerName, Listing
 from tippee.kb.store import Row, Store
 
+# Joins alerts to whoever had their ticker at the time. A ticker from a release has no dates.
+ALERTS_WITH_HOLDERS = """
+    alerts JOIN company_tickers ON company_tickers.ticker = alerts.ticker
+      AND company_tickers.origin = 'listing'
+      AND peak_date BETWEEN coalesce(valid_from, '') AND coalesce(valid_to, '9999')"""
+
 
 def listing_id(listing: Listing) -> str:
     if listing.cik:

@@ -35,7 +35,7 @@ def run_stage(
         latest = store.query("SELECT * FROM runs WHERE stage = ? ORDER BY id DESC LIMIT 1", [stage])
         wanted = {**identity, "inputs": _revisions(store, depends_on)}
         if latest and wanted.items() <= latest[0].items():
-            return {**json.loads(latest[0]["summary"]), "up_to_date": True}
+            return marked_summary(store, json.loads(latest[0]["summary"]) | {"up_to_date": True})
     run_id = store.insert("runs", {**identity, "started": _now()})
     summary = work(run_id)
     # Revisions are taken afterwards, because a stage may write to a table that it reads.
@@ -45,7 +45,18 @@ def run_stage(
         "summary": json.dumps(summary),
     }
     store.update("runs", ending, id=run_id)
-    return {**summary, "up_to_date": False}
+    return marked_summary(store, summary | {"up_to_date": False})
+
+
+def marked_summary(store: Store, summary: Summary) -> Summary:
+    """The summary, which says so first if the base is simulated."""
+    return {"simulated": True} | summary if store.simulated else summary
+
+
+def latest_settings(store: Store, stage: str) -> dict[str, Any]:
+    """Those of the stage's last finished run; empty if there has been none."""
+    sql = "SELECT settings FROM runs WHERE stage = ? AND finished IS NOT NULL ORDER BY id DESC"
+    return dict(json.loads(store.value(sql, [stage]) or "{}"))
 
 
 def _revisions(store: Store, tables: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tippee.analysis.charts.forecasts import draw_volume, label_dates
-from tippee.analysis.charts.style import AMBER, BLUE, INK, MUTED, RED, new_figure
+from tippee.analysis.charts.style import AMBER, BLUE, INK, MUTED, RED, new_figure, styled
 from tippee.analysis.correlation import lags
 from tippee.analysis.detection import COMPARISONS, METHODS
 from tippee.analysis.detection.detector import MAX_LAG
@@ -27,6 +27,7 @@ _ANCHORS = {
 }
 
 
+@styled
 def pattern_chart(store: Store, pattern_id: str, width: float = 9) -> Figure:
     found = store.query("SELECT * FROM patterns WHERE id = ?", [pattern_id])
     if not found:
@@ -46,6 +47,7 @@ def pattern_chart(store: Store, pattern_id: str, width: float = 9) -> Figure:
     return figure
 
 
+@styled
 def alert_chart(store: Store, alert_id: str, width: float = 9) -> Figure:
     """Volume against its forecast, the price, and the likeness to the nearest prosecuted case."""
     replay = replay_alert(store, alert_id)
@@ -102,6 +104,7 @@ def _draw_likeness(trace: Axes, by_lag: Axes, replay: Replay) -> None:
     by_lag.set(xlabel=f"Lag in days (up to {MAX_LAG} count)", ylim=(-1, 1))
 
 
+@styled
 def evaluation_chart(store: Store, width: float = 9) -> Figure:
     """Each method's AUC with its 95% interval, a panel for each set of controls."""
     rows = {(r["comparison"], r["method"]): r for r in store.query("SELECT * FROM evaluations")}

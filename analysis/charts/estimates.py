@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from tippee.analysis.charts.style import BLUE, INK, MUTED, RED, new_figure
+from tippee.analysis.charts.style import BLUE, INK, MUTED, RED, new_figure, styled
 from tippee.kb.errors import TippeeError
 from tippee.kb.store import Store
 from tippee.kb.wording import percent
@@ -48,6 +48,7 @@ def stored_details(store: Store, estimate_id: str) -> Details:
     return details | {"published_crime_rate": _PUBLISHED.get(row["kind"])}
 
 
+@styled
 def draw_rates(details: Details, width: float = 8, simulated: bool = False) -> Figure:
     """The crime rate as prosecutions put it, as DCE does, and as a third source does."""
     figure, axes = _axes(width, simulated, "Crime rate", details)
@@ -75,6 +76,7 @@ def draw_rates(details: Details, width: float = 8, simulated: bool = False) -> F
     return figure
 
 
+@styled
 def draw_profile(details: Details, width: float = 8, simulated: bool = False) -> Figure:
     """How well the model fits at each crime rate. Whatever is above the line is allowed."""
     figure, axes = _axes(width, simulated, "Profile", details)
@@ -95,6 +97,7 @@ def draw_profile(details: Details, width: float = 8, simulated: bool = False) ->
     return figure
 
 
+@styled
 def draw_years(details: Details, width: float = 8, simulated: bool = False) -> Figure:
     figure, axes = _axes(width, simulated, "By year", details)
     years = details["by_year"]

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
 
-from tippee.analysis.charts.style import AMBER, BLUE, INK, MUTED, PURPLE, RED, new_figure
+from tippee.analysis.charts.style import AMBER, BLUE, INK, MUTED, PURPLE, RED, new_figure, styled
 from tippee.kb.bars import DAY, Bars, load_bars, trading_positions
 from tippee.kb.dates import has_day, has_month
 from tippee.kb.errors import TippeeError
@@ -21,6 +21,7 @@ _MARKS = {
 _QUIET = "#b4bfca"
 
 
+@styled
 def event_chart(store: Store, event_id: str, width: float = 9) -> Figure:
     """Trading days from before the earliest of the event's dates to three weeks after the news."""
     events = store.query("SELECT * FROM events WHERE id = ? AND has_bars", [event_id])

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, PercentFormatter
 from numpy.typing import ArrayLike
 
-from tippee.analysis.charts.style import AMBER, BLUE, GREEN, INK, MUTED, new_figure
+from tippee.analysis.charts.style import AMBER, BLUE, GREEN, INK, MUTED, new_figure, styled
 from tippee.analysis.paper import METHODS
 from tippee.kb.arrays import Days
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _SHOWN_DAYS = 250
 
 
+@styled
 def forecast_chart(forecast: "StockForecast", width: float = 9, simulated: bool = False) -> Figure:
     """The last year of a pooled forecast, or of the paper's three."""
     days, ticker = forecast.days.tail(_SHOWN_DAYS), forecast.summary["ticker"]

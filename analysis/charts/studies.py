@@ -4,9 +4,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from tippee.analysis.charts.style import BLUE, MUTED, new_figure
+from tippee.analysis.charts.style import BLUE, MUTED, new_figure, styled
 
 
+@styled
 def study_chart(by_day: pd.DataFrame, events: int, *, simulated: bool) -> Figure:
     """Mean cumulative abnormal return and abnormal volume, with 95% bands."""
     figure = new_figure(8, 5.5, simulated=simulated)

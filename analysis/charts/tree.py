@@ -5,13 +5,14 @@ from collections.abc import Collection, Sequence
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from tippee.analysis.charts.style import AMBER, BLUE, INK, MUTED, RED, new_figure
+from tippee.analysis.charts.style import AMBER, BLUE, INK, MUTED, RED, new_figure, styled
 from tippee.kb.trees import TreeNode
 
 _SHADES = LinearSegmentedColormap.from_list("insider share", [AMBER, "white", BLUE])
 _COLUMN_INCHES, _ROW_INCHES = 1.75, 0.52
 
 
+@styled
 def tree_chart(
     nodes: Sequence[TreeNode],
     path: Collection[int] = (),

@@ -64,8 +64,9 @@ def estimate(
     name = "estimate" if specification.name == "default" else f"estimate {specification.name}"
     settings = asdict(specification) | {"kinds": list(kinds), "draws": draws, "seed": seed}
     scores = ("announcement_scores",) if specification.name in ("watch", "custom") else ()
-    inputs = _INPUTS + scores if fits is None else None
-    return run_stage(store, name, settings, work, depends_on=inputs)
+    return run_stage(
+        store, name, settings, work, depends_on=_INPUTS + scores, force=fits is not None
+    )
 
 
 def _summarised(row: Row) -> Row:

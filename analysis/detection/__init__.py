@@ -4,6 +4,7 @@ CAVEAT = (
     "An alert is a lead, not evidence. Rumour, public news and chance all move volume,"
     " and most alerts have such a cause."
 )
+TOO_FEW_BARS = "Too few bars to learn normal volume from: `tippee market` fetches more."
 FALSE_ALARM_RATE = 0.01
 
 # What `evaluate` compares: each method, and what it is.

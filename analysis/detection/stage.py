@@ -1,16 +1,10 @@
 """The `detect` and `evaluate` stages. What they need is imported only if they have work to do."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
-from tippee.analysis.detection import CAVEAT, FALSE_ALARM_RATE
+from tippee.analysis.detection import CAVEAT, FALSE_ALARM_RATE, TOO_FEW_BARS
 from tippee.analysis.patterns import cut_patterns
 from tippee.kb.errors import TippeeError
 from tippee.kb.runs import Summary, run_stage
 from tippee.kb.store import Store
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _INPUTS = ("series", "announcements", "events", "prosecutions", "company_tickers", "fitted_models")
 
@@ -37,8 +31,7 @@ def detect(
             store, stocks, forecaster, firms, items, false_alarm_rate, run_id
         )
         if not (forecaster and detector):
-            problem = "Too few bars to learn normal volume from: `tippee market` fetches more."
-            return {"alerts": store.value("SELECT count(*) FROM alerts"), "note": problem}
+            return {"alerts": store.value("SELECT count(*) FROM alerts"), "note": TOO_FEW_BARS}
         scanned = scan(store, stocks, forecaster.model, detector, firms, items, run_id)
         return {
             "tickers": len(firms),
@@ -55,35 +48,17 @@ def detect(
         }
 
     settings = {"false_alarm_rate": false_alarm_rate, "seed": seed}
-    return run_stage(store, "detect", settings, work, depends_on=None if retrain else _INPUTS)
+    return run_stage(store, "detect", settings, work, depends_on=_INPUTS, force=retrain)
 
 
-def evaluate(
-    store: Store,
-    hacked: "pd.DataFrame | Callable[[], pd.DataFrame] | None" = None,
-    hacked_digest: str | None = None,
-) -> Summary:
-    """Measure the stored scores, the paper's method and the baselines on the prosecuted cases.
-
-    `hacked` lists earnings announcements (`symbol`, `date`) that were exposed to hackers
-    (`hacked`) and that they traded on (`actual`); it is kept for later evaluations. It may be a
-    function that reads the list, which is not called if `hacked_digest` has not changed.
-    """
+def evaluate(store: Store) -> Summary:
+    """Measure the stored scores, the paper's method and the baselines on the prosecuted cases."""
     cut_patterns(store)
-
-    def keep_list(run_id: int) -> Summary:
-        from tippee.analysis.detection.hacked import store_hacked
-
-        assert hacked is not None
-        return store_hacked(store, hacked() if callable(hacked) else hacked)
 
     def work(run_id: int) -> Summary:
         from tippee.analysis.detection.evaluation import evaluate_scores
 
         return evaluate_scores(store, run_id)
 
-    if hacked is not None:
-        kept = ("hacked_earnings",) if hacked_digest else None
-        run_stage(store, "import hacked", {"digest": hacked_digest}, keep_list, depends_on=kept)
     inputs = ("announcement_scores", "patterns", "fitted_models", "hacked_earnings")
     return run_stage(store, "evaluate", {}, work, depends_on=inputs)

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tippee.analysis.forecasting import known_ticker
 from tippee.analysis.paper import METHODS, THRESHOLD
 from tippee.analysis.paper.forecasts import MIN_DAYS, forecast_volume
 from tippee.analysis.paper.matching import anomalous
 from tippee.analysis.patterns import cut_patterns, load_patterns
-from tippee.kb.bars import Bars, load_bars
+from tippee.kb.bars import Bars, known_ticker, load_bars
 from tippee.kb.progress import track
 from tippee.kb.runs import Summary, run_stage
 from tippee.kb.store import Store

@@ -12,6 +12,32 @@ database_argument = click.argument("database", metavar="DB", type=click.Path(pat
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
+spark_option = click.option(
+    "--spark", metavar="MASTER", help="Run on Spark, as in 'local[*]' or spark://HOST:7077."
+)
+
+
+class OutputFile(click.Path):
+    """A file to write, checked before the work that fills it."""
+
+    def __init__(self, *endings: str) -> None:
+        super().__init__(dir_okay=False, writable=True, path_type=Path)
+        self.endings = endings
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(str(super().convert(value, param, ctx)))
+        if self.endings and path.suffix.lower() not in self.endings:
+            self.fail(f"{path} must end in {' or '.join(self.endings)}.", param, ctx)
+        if not path.parent.is_dir():
+            self.fail(f"The folder {path.parent} does not exist.", param, ctx)
+        return path
+
+
+chart_option = click.option(
+    "--chart", type=OutputFile(".png", ".svg", ".pdf"), help="Draw it to a .png, .svg or .pdf file."
+)
+
+
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the flags that settle an ambiguous table; they reach the command as `table_options`."""
 

@@ -9,24 +9,24 @@ from click.core import ParameterSource
 from tippee.analysis import paper
 from tippee.analysis.detection import COMPARISONS, FALSE_ALARM_RATE, METHODS
 from tippee.app.commands.common import (
+    OutputFile,
+    chart_option,
     database_argument,
     json_option,
     print_table,
     report,
     table_options,
 )
+from tippee.app.commands.importing import report_bad_rows
 from tippee.kb.errors import TippeeError
 from tippee.kb.frames import records
-from tippee.kb.runs import Summary
+from tippee.kb.runs import Summary, marked_summary
 from tippee.kb.store import Store
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from tippee.ingest.files import TableOptions
 
 _SHOWN_ROWS = 10
-_file = click.Path(dir_okay=False, path_type=Path)
 _method_option = click.option(
     "--method",
     type=click.Choice(["pooled", "paper"]),
@@ -36,7 +36,6 @@ _method_option = click.option(
 _seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**31), default=0, help="The seed for training."
 )
-_chart_option = click.option("--chart", type=_file, help="Draw it to a .png, .svg or .pdf file.")
 
 
 @click.command()
@@ -50,7 +49,7 @@ def patterns(database: Path, as_json: bool) -> None:
     from tippee.analysis.patterns import cut_patterns
 
     with Store(database, write=True) as store:
-        report(_marked(store, cut_patterns(store)), as_json)
+        report(cut_patterns(store), as_json)
 
 
 @click.command()
@@ -58,8 +57,10 @@ def patterns(database: Path, as_json: bool) -> None:
 @click.argument("ticker")
 @_method_option
 @_seed_option
-@_chart_option
-@click.option("--csv", "csv_path", type=_file, help="Write every day's forecast to this file.")
+@chart_option
+@click.option(
+    "--csv", "csv_path", type=OutputFile(), help="Write every day's forecast to this file."
+)
 @json_option
 def forecast(
     database: Path,
@@ -75,11 +76,13 @@ def forecast(
     Example: tippee forecast cases.db WFC --chart wfc.png
     """
     from tippee.analysis import forecasting
+    from tippee.kb.bars import known_ticker
 
     _refuse_unless(method == "paper", "--method paper", "seed")
-    _spare(database, chart, csv_path)
     with Store(database) as store:
-        ticker = forecasting.known_ticker(store, ticker)
+        if csv_path and csv_path.exists() and csv_path.samefile(database):
+            raise TippeeError(f"{database} is the database: write to another file.")
+        ticker = known_ticker(store, ticker)
         if method == "paper":
             made = forecasting.paper_forecast(store, ticker, seed)
         else:
@@ -87,13 +90,12 @@ def forecast(
                 with Store(database, write=True) as writer:
                     forecasting.train_pooled(writer)
             made = forecasting.pooled_forecast(store, ticker)
-        summary = _marked(store, made.summary)
+        summary = marked_summary(store, made.summary)
     days = made.days.assign(date=made.days["date"].dt.strftime("%Y-%m-%d"))
     if chart:
         from tippee.analysis.charts.forecasts import forecast_chart
-        from tippee.analysis.charts.style import save
 
-        save(forecast_chart(made, simulated="simulated" in summary), chart)
+        forecast_chart(made, simulated="simulated" in summary).savefig(chart)
     if csv_path:
         marked = days.assign(simulated=True) if "simulated" in summary else days
         marked.to_csv(csv_path, index=False)
@@ -149,13 +151,13 @@ def detect(
         if method == "paper":
             from tippee.analysis.paper.stage import detect_as_published
 
-            summary = _marked(store, detect_as_published(store, tickers, threshold, seed))
+            summary = detect_as_published(store, tickers, threshold, seed)
             if not as_json:
                 _print_hits(summary.pop("by_pattern"), summary.pop("by_ticker"))
         else:
             from tippee.analysis.detection import stage
 
-            summary = _marked(store, stage.detect(store, false_alarms, seed, retrain))
+            summary = stage.detect(store, false_alarms, seed, retrain)
             latest = store.query(
                 "SELECT ticker, peak_date, score, reason FROM alerts"
                 " ORDER BY peak_date DESC, score DESC LIMIT ?",
@@ -177,7 +179,7 @@ def detect(
     help="A table of earnings (symbol, date, hacked, actual) to keep as an outside check.",
 )
 @table_options
-@_chart_option
+@chart_option
 @json_option
 def evaluate(
     database: Path,
@@ -191,34 +193,19 @@ def evaluate(
     Example: tippee evaluate cases.db --chart auc.png
     """
     from tippee.analysis.detection import stage
+    from tippee.ingest.imports import import_files
 
-    _spare(database, chart)
     with Store(database, write=True) as store:
-        labels = read_hacked(hacked, table_options) if hacked else None
-        summary = _marked(store, stage.evaluate(store, labels))
+        if hacked and report_bad_rows(import_files(store, "hacked", [hacked], table_options)):
+            raise SystemExit(1)
+        summary = stage.evaluate(store)
         if not as_json:
             _print_results(summary.pop("results"))
         report(summary, as_json)
         if chart:
             from tippee.analysis.charts.detection import evaluation_chart
-            from tippee.analysis.charts.style import save
 
-            save(evaluation_chart(store), chart)
-
-
-def read_hacked(path: Path, options: "TableOptions | None" = None) -> "pd.DataFrame":
-    """A list of hacked earnings, as `evaluate` takes it."""
-    import pandas as pd
-
-    from tippee.ingest.tables import read_table
-
-    table = read_table(path, options)
-    flags = {name: table.numbers(name) for name in ("hacked", "actual")}
-    for name, values in flags.items():
-        table.reject(values.notna() & ~values.isin([0, 1]), "is not 0 or 1", table.find(name))
-    return pd.DataFrame(
-        {"symbol": table.text("symbol", "ticker"), "date": table.dates("date"), **flags}
-    )
+            evaluation_chart(store).savefig(chart)
 
 
 def _print_hits(by_pattern: dict[str, dict[str, int]], by_ticker: dict[str, int]) -> None:
@@ -246,10 +233,6 @@ def _print_results(results: list[Summary]) -> None:
             )
 
 
-def _marked(store: Store, summary: Summary) -> Summary:
-    return summary | {"simulated": True} if store.simulated else summary
-
-
 def _refuse_unless(allowed: bool, needed: str, *names: str) -> None:
     """An option that would be ignored is an error."""
     context = click.get_current_context()
@@ -257,11 +240,6 @@ def _refuse_unless(allowed: bool, needed: str, *names: str) -> None:
         given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
         if given and option.name in names and not allowed:
             raise TippeeError(f"{option.opts[0]} goes with {needed}.")
-
-
-def _spare(database: Path, *outputs: Path | None) -> None:
-    if any(path and path.exists() and path.samefile(database) for path in outputs):
-        raise TippeeError(f"{database} is the database: write to another file.")
 
 
 COMMANDS: list[click.Command] = [patterns, forecast, detect, evaluate]

@@ -6,15 +6,18 @@ from pathlib import Path
 
 import click
 
-from tippee.app.commands.common import database_argument, json_option, print_table, report
+from tippee.app.commands.common import (
+    chart_option,
+    database_argument,
+    json_option,
+    print_table,
+    report,
+    spark_option,
+)
 from tippee.kb.errors import TippeeError
 from tippee.kb.schema.classifier import VARIANTS
 from tippee.kb.store import Row, Store
 from tippee.kb.trees import Step, TreeNode, load_tree
-
-spark_option = click.option(
-    "--spark", metavar="MASTER", help="Run on Spark, as in 'local[*]' or spark://HOST:7077."
-)
 
 
 @click.command()
@@ -28,11 +31,7 @@ spark_option = click.option(
 )
 @click.option("--top", type=click.IntRange(1, 100_000), default=15, help="How many terms to show.")
 @click.option("--release", metavar="NUMBER", help="Show this release's path through the tree.")
-@click.option(
-    "--chart",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Draw the tree to this .png, .svg or .pdf file.",
-)
+@chart_option
 @click.option("--seed", type=click.IntRange(0, 1_000_000), default=0, help="The forest's seed.")
 @spark_option
 @json_option
@@ -72,14 +71,11 @@ def explain(
     if not nodes and (chart or release):
         raise TippeeError(f"There is no {variant} tree: it needs insider cases and other releases.")
     if chart:
-        from tippee.analysis.charts.style import save
         from tippee.analysis.charts.tree import tree_chart
 
         visited = [step.node.node for step in path]
-        save(tree_chart(nodes, visited, title=VARIANTS[variant], simulated=simulated), chart)
+        tree_chart(nodes, visited, title=VARIANTS[variant], simulated=simulated).savefig(chart)
 
-    if simulated:
-        summary = {"simulated": True, **summary}
     if as_json:
         shown = {"variant": variant, "ranking": ranking, "tfidf": tfidf}
         shown |= {"tree": [*map(asdict, nodes)], "path": [*map(asdict, path)]}

@@ -6,8 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tippee.app.commands.common import database_argument, json_option, report, table_options
-from tippee.app.commands.explaining import spark_option
+from tippee.app.commands.common import (
+    database_argument,
+    json_option,
+    report,
+    spark_option,
+    table_options,
+)
 
 if TYPE_CHECKING:
     from tippee.ingest.files import TableOptions

@@ -22,6 +22,7 @@ _MODULES = {
     "announcements": "lists",
     "prosecutions": "lists",
     "corrections": "corrections",
+    "hacked": "hacked",
 }
 
 

@@ -132,7 +132,7 @@ TABLES = (
     ),
     Table(
         "superseded_releases",
-        "The text that a release had before an import gave it another.",
+        "The text that a release had before an import or a first crawl gave it another.",
         (
             Column("number", str, "The release.", references="releases"),
             Column("digest", str, "The checksum that it had."),

@@ -6,6 +6,7 @@ from sklearn.metrics import roc_auc_score
 from tippee.analysis.detection import METHODS
 from tippee.analysis.detection.metrics import match_controls, performance
 from tippee.analysis.detection.stage import evaluate
+from tippee.ingest.imports import import_files
 
 
 def test_auc_and_recall():
@@ -63,13 +64,16 @@ def test_every_method_stands_beside_the_baselines(scanned):
     assert evaluate(scanned)["up_to_date"]
 
 
-def test_hacked_trades_are_no_controls_and_are_never_fitted_to(scanned, market):
+def test_hacked_trades_are_no_controls_and_are_never_fitted_to(scanned, market, tmp_path):
     unprosecuted = market.news[~market.news["prosecuted"]].sample(600, random_state=0)
     hacked = pd.DataFrame(
         {"SYMBOL": unprosecuted["ticker"], "date": unprosecuted["date"], "Hacked": 1}
     ).assign(Actual=unprosecuted["crime"].astype(int))
     fitted = [scanned.query(f"SELECT * FROM {t}") for t in ("fitted_models", "announcement_scores")]
-    plain, checked = evaluate(scanned), evaluate(scanned, hacked)
+    hacked.to_csv(listed := tmp_path / "hacked.csv")
+    plain = evaluate(scanned)
+    import_files(scanned, "hacked", [listed])
+    checked = evaluate(scanned)
     [outside] = scanned.query(
         "SELECT * FROM evaluations WHERE comparison = 'hacked' AND method = 'watch'"
     )
@@ -78,4 +82,8 @@ def test_hacked_trades_are_no_controls_and_are_never_fitted_to(scanned, market):
     assert fitted == [
         scanned.query(f"SELECT * FROM {t}") for t in ("fitted_models", "announcement_scores")
     ]
-    assert evaluate(scanned, hacked) == evaluate(scanned) == checked | {"up_to_date": True}
+    assert evaluate(scanned) == checked | {"up_to_date": True}
+    hacked[:10].to_csv(shorter := tmp_path / "shorter.csv")
+    for path, rows in ((shorter, 10), (listed, 600)):
+        import_files(scanned, "hacked", [path])
+        assert scanned.value("SELECT count(*) FROM hacked_earnings") == rows

@@ -9,6 +9,8 @@ from tippee.ingest.crawl import crawl, reparse
 from tippee.ingest.crawl import stage as crawl_stage
 from tippee.ingest.web.clock import today
 from tippee.kb import TippeeError
+from tippee.kb.records import Release
+from tippee.kb.releases import store_releases
 
 from . import fake_sec
 from .fake_sec import LISTING, Item, invented, serve_litigation
@@ -286,3 +288,19 @@ def test_bad_settings_are_refused_before_anything_happens(
     result = tippee("crawl", database, "--base-url", server.url, *options, fails=True)
     assert complaint in result.stderr
     assert not database.exists() and not server.log
+
+
+def test_a_first_crawl_loses_no_imported_text(store, server, access):
+    whole, stub = invented(2)
+    stub.form = "header"
+    serve_litigation(server, [whole, stub])
+    del server.pages[f"{fake_sec.OLD}/lr{stub.digits}.htm"]
+    mine = "The text as I typed it in. " * 100
+    store_releases(store, [Release(item.number, mine) for item in (whole, stub)])
+
+    crawl(store, **access)
+
+    assert texts(store) == {whole.number: whole.text, stub.number: mine}
+    assert store.query("SELECT number, text FROM superseded_releases") == [
+        {"number": whole.number, "text": mine}
+    ]

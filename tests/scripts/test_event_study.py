@@ -1,8 +1,11 @@
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
 
 from tippee.analysis import event_study
+from tippee.analysis.charts.studies import study_chart
+from tippee.analysis.charts.style import to_svg
 
 
 def test_only_the_planted_jump_is_abnormal(kb):
@@ -32,3 +35,11 @@ def test_a_day_inferred_from_the_market_does_not_count_as_its_reaction(kb):
     study = event_study(kb, kb.events.frame().assign(announced_basis="inferred"))
     assert study.skipped["reason"].iloc[0] == "inferred day"
     assert study.by_event().empty
+
+
+def test_a_chart_leaves_the_users_plot_settings_alone():
+    before = dict(matplotlib.rcParams)
+    by_day = pd.DataFrame(0.1, range(3), ["car", "car_se", "abnormal_volume", "abnormal_volume_se"])
+    svg = to_svg(study_chart(by_day, 2, simulated=False))
+    assert "Trading days from the news</text>" in svg
+    assert dict(matplotlib.rcParams) == before

@@ -73,7 +73,7 @@ def test_a_simulated_base_is_marked_on_every_page(visitor, own_copy):
 def test_home_says_what_the_base_holds_and_lacks(get):
     page = parsed(get("/"))
     assert texts(page, ".figures dd") == ["2", "6", "2", "3", "1", "522"]
-    assert "Releases are missing or few for 2017–2018." in texts(page, ".notes li")
+    assert "Releases are missing or few for 2017-2018." in texts(page, ".notes li")
     assert texts(page, ".finding .big") == [
         "20.0% estimated to follow insider trading",
         "Not estimable",

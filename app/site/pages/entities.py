@@ -6,6 +6,7 @@ from typing import Any
 from tippee.app.site.bases import Snapshot
 from tippee.app.site.pages.lists import with_companies, with_parties
 from tippee.app.site.wording import is_accused
+from tippee.kb.listings import ALERTS_WITH_HOLDERS
 from tippee.kb.names import person_name
 from tippee.kb.store import Row
 
@@ -57,11 +58,7 @@ def company(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         return snapshot.query(sql, [found["id"]])
 
     its_cases = "SELECT case_id FROM events WHERE company_id = ?"
-    its_alerts = (
-        "FROM company_tickers JOIN alerts USING (ticker) WHERE company_id = ?"
-        " AND origin = 'listing'"
-        " AND peak_date BETWEEN coalesce(valid_from, '') AND coalesce(valid_to, '9')"
-    )
+    its_alerts = f"FROM {ALERTS_WITH_HOLDERS} WHERE company_id = ?"
     insiders = rows(
         f"SELECT * FROM party_details WHERE insider AND case_id IN ({its_cases}) ORDER BY name"
     )

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tippee.app.site.bases import Snapshot
+from tippee.kb.listings import ALERTS_WITH_HOLDERS
 from tippee.kb.names import ticker_key
 from tippee.kb.store import Row
 
@@ -58,9 +59,8 @@ def with_parties(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
 def with_companies(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
     """Alerts, each with the company that had its ticker, unless several may have had it."""
     holders = (
-        "SELECT DISTINCT id, name FROM company_tickers JOIN companies ON id = company_id"
-        " WHERE ticker = :ticker AND company_tickers.origin = 'listing'"
-        " AND :peak_date BETWEEN coalesce(valid_from, '') AND coalesce(valid_to, '9')"
+        "SELECT id, name FROM companies"
+        f" WHERE id IN (SELECT company_id FROM {ALERTS_WITH_HOLDERS} WHERE alerts.id = :id)"
     )
     found = [snapshot.query(holders, row) for row in rows]
     return [
