@@ -7,6 +7,7 @@ import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from tippee.kb.errors import TippeeError
@@ -73,6 +74,7 @@ def format_of(path: Path) -> str:
     return plain_name(path).suffix.lower()
 
 
+@lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """Equal for "Adj Close", "adj_close" and "<ADJCLOSE>"."""
     return re.sub(r"[\W_]", "", name).casefold()

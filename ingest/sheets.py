@@ -1,17 +1,18 @@
 """The cells of a CSV, Excel or Parquet file, below its header, in blocks of rows."""
 
-import csv
-import re
+import sys
 import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from tippee.ingest.delimited import HEAD_ROWS, Delimited, Rows
 from tippee.ingest.files import (
     BadFile,
     BadRow,
@@ -19,17 +20,14 @@ from tippee.ingest.files import (
     check_size,
     column_key,
     format_of,
-    read_text,
 )
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_FORMATS = (".csv", ".tsv", ".parquet", *WORKBOOKS)
 MAX_PARQUET_ROWS = 100_000_000
 _BLOCK_ROWS = 250_000
-_HEAD_ROWS = 60
-_DELIMITERS = ",;\t|"
-
-_Rows = Iterator[tuple[int, list[str]]]
+# In place of a line, where nothing stands below the header.
+_END = sys.maxsize
 
 
 @dataclass(frozen=True)
@@ -48,11 +46,16 @@ def read_blocks(
     """
     if format_of(path) == ".parquet":
         return map(Block, _parquet_cells(path))
-    keys = set(map(column_key, headings))
-    delimiter, rows = (
-        ("", _workbook_rows(path, sheet)) if format_of(path) in WORKBOOKS else _csv_rows(path, keys)
-    )
-    return (Block(cells, delimiter) for cells in _below_header(path, rows, keys, on_bad_row))
+    headings_in = partial(_headings_in, set(map(column_key, headings)))
+    if format_of(path) in WORKBOOKS:
+        rows = list(_workbook_rows(path, sheet))
+        header, start = _header(path, iter(rows), headings_in)
+        return _blocks(header, _gathered(path, iter(rows[start - 1 :]), header, on_bad_row))
+    file = Delimited(path, headings_in)
+    header, start = _header(path, file.rows(), headings_in)
+    file.skip_to(start)
+    parts = chain(file.regular_parts(len(header)), _gathered(path, file.rows(), header, on_bad_row))
+    return _blocks(header, parts, file.delimiter)
 
 
 def _parquet_cells(path: Path) -> Iterator[pd.DataFrame]:
@@ -71,7 +74,7 @@ def _parquet_cells(path: Path) -> Iterator[pd.DataFrame]:
         raise BadFile(path, "it is not a whole Parquet file") from error
 
 
-def _workbook_rows(path: Path, sheet: str | None) -> _Rows:
+def _workbook_rows(path: Path, sheet: str | None) -> Rows:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if zipfile.is_zipfile(path):
@@ -100,80 +103,26 @@ def _written(number: float) -> str:
     return f"{text}0" if text[-4:-3] == "." else text
 
 
-def _csv_rows(path: Path, keys: set[str]) -> tuple[str, _Rows]:
-    text = read_text(path)
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    start = text[:1_000_000]
-    candidates = [mark for mark in _DELIMITERS if mark in start or mark == ","]
-    delimiter = max(candidates, key=lambda candidate: _fit(start, candidate, keys))
-
-    def rows() -> _Rows:
-        reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-        line = 1
-        try:
-            for row in reader:
-                yield line, row
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise BadFile(path, f"a quotation mark is unmatched ({error})", line) from error
-
-    return delimiter, rows()
+def _headings_in(keys: set[str], row: list[str]) -> int:
+    return len(keys & {column_key(cell) for cell in row if not cell[:1].isdigit()})
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (match[0] for match in re.finditer(r".*\n|.+", text))
-
-
-def _fit(text: str, delimiter: str, keys: set[str]) -> tuple[int, tuple[int, int]]:
-    """How many headings it sets apart; then how many rows it splits alike, and into how many."""
-    rows = list(islice(csv.reader(_lines(text), delimiter=delimiter), _HEAD_ROWS))
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    regularity = max(((count, width) for width, count in widths.items()), default=(0, 0))
-    return max(_heading_counts(rows, keys), default=0), regularity
-
-
-def _heading_counts(rows: list[list[str]], keys: set[str]) -> list[int]:
-    return [len(keys & {column_key(c) for c in row if not c[:1].isdigit()}) for row in rows]
-
-
-def _below_header(
-    path: Path, rows: _Rows, keys: set[str], on_bad_row: OnBadRow
-) -> Iterator[pd.DataFrame]:
-    head = list(islice((row for row in rows if "".join(row[1]).strip()), _HEAD_ROWS))
+def _header(
+    path: Path, rows: Rows, headings_in: Callable[[list[str]], int]
+) -> tuple[list[str], int]:
+    """The header's cells, and the line of the first row below it."""
+    head = list(islice((row for row in rows if "".join(row[1]).strip()), HEAD_ROWS + 1))
     if not head:
         raise BadFile(path, "it is empty")
-    start = _header_position([cells for _, cells in head], keys)
-    header = head[start][1]
-    # Excel may write thousands of empty columns after the last heading.
-    names = [name.strip() for name in header]
-    while not names[-1]:
-        names.pop()
-    width, used = len(header), len(names)
-    # One flat list, because keeping a list for each row has the garbage collector walk them all.
-    lines: list[int] = []
-    kept: list[str] = []
-    for line, cells in chain(head[start + 1 :], rows):
-        # Files joined end to end repeat their header.
-        if cells == header or not "".join(cells).strip():
-            continue
-        if len(cells) > width and "".join(cells[width:]).strip():
-            on_bad_row(BadRow(path, line, f"{len(cells)} cells under {width} headings"))
-            continue
-        if len(lines) == _BLOCK_ROWS:
-            yield _frame(names, lines, kept)
-            lines, kept = [], []
-        lines.append(line)
-        kept += cells if len(cells) == used else (cells + [""] * used)[:used]
-    yield _frame(names, lines, kept)
+    position = _header_position([cells for _, cells in head[:HEAD_ROWS]], headings_in)
+    _, header = head[position]
+    return [name.strip() for name in header], head[position + 1][0] if head[
+        position + 1 :
+    ] else _END
 
 
-def _frame(names: list[str], lines: list[int], cells: list[str]) -> pd.DataFrame:
-    columns = {n: pd.array(cells[n :: len(names)], dtype="str") for n in range(len(names))}
-    return pd.DataFrame(columns, np.array(lines, int)).set_axis(names, axis="columns")
-
-
-def _header_position(head: list[list[str]], keys: set[str]) -> int:
-    if any(counts := _heading_counts(head, keys)):
+def _header_position(head: list[list[str]], headings_in: Callable[[list[str]], int]) -> int:
+    if any(counts := list(map(headings_in, head))):
         return counts.index(max(counts))
     # Titles and notes above a table fill fewer cells than its usual row.
     filled = [sum(bool(cell.strip()) for cell in row) for row in head]
@@ -185,3 +134,54 @@ def _header_position(head: list[list[str]], keys: set[str]) -> int:
         if filled[position] + (filled[position] > 1 and not row[0].strip()) >= usual
         or (filled[position] > 2 and filled[position] * 2 > usual)
     )
+
+
+def _named(header: list[str]) -> list[str]:
+    # Excel may write thousands of empty columns after the last heading.
+    return header[: max(position for position, name in enumerate(header) if name) + 1]
+
+
+def _gathered(
+    path: Path, rows: Rows, header: list[str], on_bad_row: OnBadRow
+) -> Iterator[pd.DataFrame]:
+    """Rows of any length, as frames of the header's."""
+    width, used = len(header), len(_named(header))
+    while True:
+        # One flat list, because a list for each row has the garbage collector walk them all.
+        lines: list[int] = []
+        kept: list[str] = []
+        for line, cells in rows:
+            if len(cells) > width and "".join(cells[width:]).strip():
+                on_bad_row(BadRow(path, line, f"{len(cells)} cells under {width} headings"))
+                continue
+            lines.append(line)
+            kept += cells if len(cells) == used else (cells + [""] * used)[:used]
+            if len(lines) == _BLOCK_ROWS:
+                break
+        if not lines:
+            return
+        columns = {n: pd.array(kept[n::used], dtype="str") for n in range(used)}
+        yield pd.DataFrame(columns, np.array(lines, int))
+
+
+def _blocks(
+    header: list[str], parts: Iterator[pd.DataFrame], delimiter: str = ""
+) -> Iterator[Block]:
+    names = _named(header)
+    first = next(parts, None)
+    if first is None:
+        first = pd.DataFrame(columns=range(len(names)), dtype="str")
+    for part in chain([first], parts):
+        cells = part.iloc[:, : len(names)]
+        # Files joined end to end repeat their header.
+        idle = _rows_like(cells, [""] * len(names)) + _rows_like(cells, names)
+        yield Block((cells.drop(idle) if idle else cells).set_axis(names, axis=1), delimiter)
+
+
+def _rows_like(cells: pd.DataFrame, wanted: list[str]) -> list[int]:
+    for position, text in enumerate(wanted):
+        alike = (cells[position].str.strip() == text).to_numpy()
+        if not alike.any():
+            return []
+        cells = cells[alike]
+    return cells.index.tolist()

@@ -1,16 +1,20 @@
 """The one reader of users' tables: columns by any of their names, as text, numbers or dates."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from tippee.ingest import written_dates, written_numbers
 from tippee.ingest.files import BadFile, BadRow, OnBadRow, TableOptions, column_key, stop_at
 from tippee.ingest.sheets import Block, read_blocks
+from tippee.kb.arrays import Days, Mask
+from tippee.kb.bars import FIRST_DAY, LAST_DAY
 
 __all__ = ["Table", "TableOptions", "read_table", "read_tables"]
 
@@ -31,21 +35,23 @@ class Table:
 
     @property
     def columns(self) -> list[str]:
-        return [name for name in self.cells.columns if name]
+        return [name for name in self.cells.columns.tolist() if name]
 
     def find(self, *aliases: str) -> str | None:
         """The heading that matches the earliest alias, if any."""
+        columns = self.columns
         for alias in aliases:
-            found = [name for name in self.columns if name == alias] or [
-                name for name in self.columns if column_key(name) == column_key(alias)
-            ]
+            found = [name for name in columns if column_key(name) == column_key(alias)]
+            found = [name for name in found if name == alias] or found
             if len(found) > 1:
                 raise BadFile(self.path, f"two columns are named {found[0]!r}; rename one")
             if found:
                 return found[0]
         return None
 
-    def reject(self, bad: "pd.Series[bool]", problem: str, column: str | None = None) -> None:
+    def reject(
+        self, bad: "pd.Series[bool] | Mask", problem: str, column: str | None = None
+    ) -> None:
         """Report the marked rows, each once, with their cell in `column`."""
         if not bad.any():
             return
@@ -66,7 +72,7 @@ class Table:
         else:
             cells = self.text(*aliases, optional=optional)
             if self.options.decimal != "," and written_numbers.are_plain(cells):
-                return cells.astype("float64[pyarrow]").astype(float)
+                return pd.Series(pa.array(cells).cast(pa.float64()).to_numpy().copy(), cells.index)
             tidied = written_numbers.tidy(cells)
             values = written_numbers.parse_numbers(tidied, self._decimal(tidied))
             filled = _filled(cells)
@@ -76,16 +82,14 @@ class Table:
     def dates(self, *aliases: str, optional: bool = False) -> pd.Series:
         """A column as days, with NaT where a cell is empty."""
         column = self._column(aliases, optional)
-        days: pd.Series
         if is_datetime64_any_dtype(column):
-            days, filled = column.dt.tz_localize(None).dt.floor("D"), column.notna()
+            days = column.dt.tz_localize(None).to_numpy("M8[D]")
         else:
-            cells = self.text(*aliases, optional=optional)
-            days, filled = self._days(cells), _filled(cells)
-        years = written_dates.YEARS
-        known = days.between(pd.Timestamp(years[0], 1, 1), pd.Timestamp(years[-1], 12, 31))
-        self.reject(filled & ~known, "is not a date such as 2015-03-31", str(column.name))
-        return days
+            days = self._days(self.text(*aliases, optional=optional))
+        if not (known := (days >= FIRST_DAY) & (days <= LAST_DAY)).all():
+            filled = _filled(self.text(*aliases, optional=optional))
+            self.reject(filled & ~known, "is not a date such as 2015-03-31", str(column.name))
+        return pd.Series(days.astype("M8[s]"), column.index)
 
     def frame(self, columns: Iterable[str] | None = None) -> pd.DataFrame:
         """The columns asked for, under those names: as numbers where most cells are, else text.
@@ -115,16 +119,17 @@ class Table:
         found = ", ".join(self.columns)[:300]
         raise BadFile(self.path, f"it has no column {aliases[0]!r}; its columns are {found}")
 
-    def _days(self, cells: "pd.Series[str]") -> pd.Series:
+    def _days(self, cells: "pd.Series[str]") -> Days:
+        days: Days
+        with suppress(pa.ArrowInvalid):
+            days = pa.array(cells).cast(pa.date32()).to_numpy(zero_copy_only=False)
+            return days
         codes, texts = pd.factorize(cells)
-        if texts.str.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}").all():
-            days = pd.to_datetime(texts, format="%Y-%m-%d", errors="coerce").to_numpy("M8[D]")
-        else:
-            # Parquet keeps 20150331 as a fraction if any cell of the column is empty.
-            written = texts.str.replace(r"^(\d{8})\.0$", r"\1", regex=True).tolist()
-            order = self._date_order(cells, written)
-            days = np.array([written_dates.parse_day(text, order) for text in written], "M8[D]")
-        return pd.Series(days[codes], index=cells.index)
+        # Parquet keeps 20150331 as a fraction if any cell of the column is empty.
+        written = texts.str.replace(r"^(\d{8})\.0$", r"\1", regex=True).tolist()
+        order = self._date_order(cells, written)
+        days = np.array([written_dates.parse_day(text, order) for text in written], "M8[D]")
+        return days[codes]
 
     def _date_order(self, cells: "pd.Series[str]", texts: list[str]) -> str:
         if not self.options.date_order:

@@ -9,6 +9,7 @@ from dateutil import parser
 
 YEARS = range(1900, 2100)
 _DAY_AND_MONTH = re.compile(r"(\d\d?) ?[./-] ?(\d\d?) ?[./-] ?(\d{4}|\d\d)(?!\d)")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d|\d{8}")
 _LONGEST = 60
 
 
@@ -45,6 +46,8 @@ def parse_day(text: str, order: str = "") -> date | None:
         if match := _DAY_AND_MONTH.match(text):
             day, month = (match[1], match[2]) if order == "dmy" else (match[2], match[1])
             found = date(_full_year(match[3]), int(month), int(day))
+        elif _ISO.fullmatch(text):
+            found = date.fromisoformat(text)
         else:
             found = _spelled_day(text)
     except (ValueError, OverflowError):

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 
 MISSING = ("", ".", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none")
+# One cell such as 10.5 or 0.125 proves the decimal mark for the rest.
+_PROVES_POINT = re.compile(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))")
+_SEARCHED_FOR_PROOF = 50
 _OTHER = {".": ",", ",": "."}
 
 
 def are_plain(cells: "pd.Series[str]") -> bool:
     """Whether all are written as programs write them, and not as 1.234, which may be thousands."""
-    # A first cell such as 10.5 or 0.125 proves the decimal mark for the rest.
-    proven = len(cells) and re.fullmatch(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))", cells.iloc[0])
+    proven = any(map(_PROVES_POINT.fullmatch, cells.array[:_SEARCHED_FOR_PROOF]))
     whole = r"-?[0-9]{1,20}"
     return bool(cells.str.fullmatch(rf"{whole}(?:\.[0-9]+)?" if proven else whole).all())
 

@@ -4,7 +4,8 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Parameters = Sequence[Any] | Mapping[str, Any]
 
+_ROWS_A_STATEMENT = 200
 _HOLDS_ANYTHING = "SELECT 1 FROM revisions WHERE revision AND name != 'runs'"
 
 
@@ -146,8 +148,14 @@ class Store:
         self, table: str, rows: Iterable[Sequence[Any]], *, merge: bool = False
     ) -> int:
         """`upsert` for bulk rows, given in the declared order of the columns."""
+        width, changed = len(TABLES[table].columns), 0
+        values = chain.from_iterable(rows)
         with self.transaction():
-            return self.connection.executemany(_upsert_sql(table, merge), rows).rowcount
+            # Many rows to a statement go in twice as fast as one to each.
+            while batch := tuple(islice(values, _ROWS_A_STATEMENT * width)):
+                sql = _upsert_sql(table, merge, len(batch) // width)
+                changed += self.connection.execute(sql, batch).rowcount
+        return changed
 
     def replace(self, table: str, rows: Iterable[Mapping[str, Any]], **scope: Any) -> int:
         """Make the rows that match `scope` exactly `rows`, touching only those that differ."""
@@ -240,13 +248,15 @@ def _matching(columns: Iterable[str]) -> str:
     return " AND ".join(f'"{name}" IS ?' for name in columns) or "1"
 
 
-def _insert_sql(table: str, columns: tuple[str, ...]) -> str:
-    return f'INSERT INTO "{table}" ({quoted(columns)}) VALUES ({", ".join("?" * len(columns))})'
+def _insert_sql(table: str, columns: tuple[str, ...], rows: int = 1) -> str:
+    row = f"({', '.join('?' * len(columns))})"
+    return f'INSERT INTO "{table}" ({quoted(columns)}) VALUES {", ".join([row] * rows)}'
 
 
-def _upsert_sql(name: str, merge: bool) -> str:
+@lru_cache(maxsize=1024)
+def _upsert_sql(name: str, merge: bool, rows: int) -> str:
     table = TABLES[name]
-    insert = f"{_insert_sql(name, table.column_names)} ON CONFLICT ({quoted(table.key)})"
+    insert = f"{_insert_sql(name, table.column_names, rows)} ON CONFLICT ({quoted(table.key)})"
     rest = tuple(column for column in table.column_names if column not in table.key)
     if not rest:
         return f"{insert} DO NOTHING"

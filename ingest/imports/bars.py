@@ -5,7 +5,6 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from tippee.ingest.files import BadFile, BadRow, plain_name
@@ -37,9 +36,8 @@ def import_bars(job: Job, path: Path) -> None:
     parts: dict[str, list[NDArray[np.void]]] = defaultdict(list)
     known_bad = job.counts["rejected"]
     for table in read_tables(path, job.options, job.reject, _HEADINGS):
-        symbols, rows = _read_rows(job, table)
-        for ticker, positions in symbols.groupby(symbols).indices.items():
-            parts[str(ticker)].append(rows[positions])
+        for ticker, rows in _read_rows(job, table).items():
+            parts[ticker].append(rows)
     # Otherwise a stored bar would go for the sake of a row that could not be read.
     replace = job.replace and job.counts["rejected"] == known_bad
     for ticker in track(sorted(parts), path.name):
@@ -49,39 +47,43 @@ def import_bars(job: Job, path: Path) -> None:
             _store(job, path, bars, rows["line"], replace and ticker not in job.seen)
 
 
-def _read_rows(job: Job, table: Table) -> tuple[pd.Series, NDArray[np.void]]:
+def _read_rows(job: Job, table: Table) -> dict[str, NDArray[np.void]]:
     ticker = _yfinance_ticker(table)
-    if table.find(*TICKER) or table.find("permno"):
-        symbols = tickers(table)
-    else:
-        symbols = pd.Series(ticker or _file_ticker(table.path), table.cells.index, dtype="category")
+    symbols = tickers(table) if table.find(*TICKER, "permno") else None
     close_column = table.find("adj close", "adjusted close", *_CLOSE) or _CLOSE[0]
     volume_column = table.find("adj volume", *_VOLUME) or _VOLUME[0]
-    dates, volume = required_dates(table), table.numbers(volume_column)
+    dates = required_dates(table)
+    volume: Floats = table.numbers(volume_column).to_numpy()
     if table.find(*_CRSP_CLOSE):
         # CRSP negates a price that is a bid-ask midpoint, and gives the split factors apart.
-        close = table.numbers(*_CRSP_CLOSE).abs() / _factor(table, "cfacpr", "dlycumfacpr")
-        volume = volume.mask(volume == _CRSP_MISSING_VOLUME)
-        volume *= _factor(table, "cfacshr", "dlycumfacshr")
+        close = table.numbers(*_CRSP_CLOSE).abs().to_numpy() / _factor(
+            table, "cfacpr", "dlycumfacpr"
+        )
+        volume = np.where(volume == _CRSP_MISSING_VOLUME, np.nan, volume)
+        volume = volume * _factor(table, "cfacshr", "dlycumfacshr")
     else:
-        close = table.numbers(close_column)
-        table.reject(close < 0, "is not a price", close_column)
+        close = table.numbers(close_column).to_numpy()
+    table.reject(close < 0, "is not a price", close_column)
     table.reject((volume < 0) | (volume > _MAX_VOLUME), "is not a volume", volume_column)
-    table.reject(volume.isna() & close.notna(), "it has a price but no volume")
+    table.reject(np.isnan(volume) & ~np.isnan(close), "it has a price but no volume")
     # Vendors write a row of nulls for a day on which the stock did not trade.
-    if blank := int((table.accepted & volume.isna()).sum()):
+    accepted = table.accepted.to_numpy()
+    if blank := int((accepted & np.isnan(volume)).sum()):
         job.counts["blank_days"] += blank
-    kept = (table.accepted & volume.notna()).to_numpy()
-    columns = (dates, close.where(close > 0), volume, table.cells.index)
+    kept = accepted & ~np.isnan(volume)
+    columns = (dates, np.where(close > 0, close, np.nan), volume, table.cells.index)
     rows = np.empty(kept.sum(), _ROW)
     for name, column in zip(_ROW.names or (), columns, strict=True):
-        rows[name] = column.to_numpy()[kept]
-    return symbols[kept], rows
+        rows[name] = np.asarray(column)[kept]
+    if symbols is None:
+        return {ticker or _file_ticker(table.path): rows}
+    groups = symbols[kept].groupby(symbols[kept]).indices
+    return {str(symbol): rows[positions] for symbol, positions in groups.items()}
 
 
-def _factor(table: Table, *aliases: str) -> pd.Series:
+def _factor(table: Table, *aliases: str) -> Floats:
     factor = table.numbers(*aliases, optional=True)
-    return factor.where(factor > 0, 1)
+    return np.where(factor > 0, factor, 1)
 
 
 def _yfinance_ticker(table: Table) -> str | None:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tippee.ingest import sheets, written_numbers
+from tippee.ingest import delimited, written_numbers
 from tippee.ingest.files import BadFile, read_text, stop_at
 from tippee.ingest.tables import TableOptions, read_table, read_tables
 from tippee.ingest.written_dates import parse_day
@@ -53,7 +53,7 @@ def test_doubt_names_the_option_that_settles_it(write, content, message, options
 
 
 def test_a_late_part_of_a_long_file_keeps_its_date_order(write, monkeypatch):
-    monkeypatch.setattr(sheets, "_BLOCK_ROWS", 1)
+    monkeypatch.setattr(delimited, "_PART_CHARACTERS", 1)
     path = write("table.csv", "day,n\n25/03/2015,1\n03/04/2015,1\n")
     days = [day for t in read_tables(path, TableOptions(), stop_at) for day in t.dates("day")]
     assert days == [pd.Timestamp("2015-03-25"), pd.Timestamp("2015-04-03")]
