@@ -1,17 +1,25 @@
 """Tables on their way out: as plain rows, and as CSV in which no text becomes a formula."""
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+def plain_rows(frame: "pd.DataFrame") -> Iterator[tuple[Any, ...]]:
     """The rows in Python's own types, with None for what is missing."""
-    plain = frame.astype(object).where(frame.notna(), None)
+    columns = (
+        cells.astype(object).where(cells.notna(), None).tolist() for _, cells in frame.items()
+    )
+    return zip(*columns, strict=True)
+
+
+def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+    """`plain_rows`, by the names of the columns."""
     names = list(map(str, frame.columns))
-    return [dict(zip(names, row, strict=True)) for row in plain.to_numpy().tolist()]
+    return [dict(zip(names, row, strict=True)) for row in plain_rows(frame)]
 
 
 def csv_text(frame: "pd.DataFrame") -> str:

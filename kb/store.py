@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Parameters = Sequence[Any] | Mapping[str, Any]
 
+_CACHE_KIB = 65_536
 _ROWS_A_STATEMENT = 200
 _HOLDS_ANYTHING = "SELECT 1 FROM revisions WHERE revision AND name != 'runs'"
 
@@ -57,6 +58,7 @@ class Store:
             if writing:
                 self.connection.execute("PRAGMA journal_mode = WAL")
                 self.connection.execute("PRAGMA synchronous = NORMAL")
+                self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             else:
                 self.connection.execute("PRAGMA query_only = ON")
             self._opened = opened.pop_all()

@@ -33,12 +33,10 @@ _NO_CURVATURE = 1e-3
 _SATURATED_INDEX = 4
 _RIVAL_RATIO = 1.2
 _WIDE_RATIO, _WIDE_GAP = 4, 0.5
+NO_FIT = ("too_few", "separation", "not_converged")
 # After these the profile's interval says more than the data do: either the shape of the links
 # alone splits the prosecution rate, or the theory behind the interval fails.
-_STRUCTURAL = (
-    *("no_exclusion", "weak_exclusion", "rejected_exclusion"),
-    *("too_few", "separation", "not_converged"),
-)
+_STRUCTURAL = ("no_exclusion", "weak_exclusion", "rejected_exclusion", *NO_FIT)
 
 
 class Problem(NamedTuple):

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from tippee.analysis.dce.equation import MAX_TERMS
+from tippee.analysis.dce.identification import NO_FIT
 from tippee.analysis.dce.links import LINKS
 from tippee.kb.progress import track
 
@@ -16,7 +18,10 @@ if TYPE_CHECKING:
 def sensitivity(results: "DCEResults") -> pd.DataFrame:
     """Each variant's best fit and profile interval, even where it is not identified."""
     rows = {"as specified": _row(results)}
-    for label, changes in track(list(_variants(results.model)), "Varying the model"):
+    # No change of link mends these, and a climb that finds no peak is slow.
+    broken = any(problem.check in NO_FIT for problem in results.problems)
+    variants = [] if broken else list(_variants(results.model))
+    for label, changes in track(variants, "Varying the model"):
         variant = results.model.with_changes(**changes)
         rows[label] = _row(variant.fit(level=results.level, near=results))
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
@@ -28,7 +33,8 @@ def _variants(model: "DCE") -> Iterator[tuple[str, dict[str, Any]]]:
             yield f"{link} links", {"link": link, "correlated": False}
     for equation, other in (model.equations, model.equations[::-1]):
         for term, sources in equation.formula_terms.items():
-            if sources - other.variables:
+            added = sum(bool(own & sources) for own in equation.sources)
+            if sources - other.variables and len(other.terms) + added <= MAX_TERMS:
                 yield f"{term} also in {other.name}", {other.name: f"{other.formula} + {term}"}
 
 

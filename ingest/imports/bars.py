@@ -53,16 +53,7 @@ def _read_rows(job: Job, table: Table) -> dict[str, NDArray[np.void]]:
     close_column = table.find("adj close", "adjusted close", *_CLOSE) or _CLOSE[0]
     volume_column = table.find("adj volume", *_VOLUME) or _VOLUME[0]
     dates = required_dates(table)
-    volume: Floats = table.numbers(volume_column).to_numpy()
-    if table.find(*_CRSP_CLOSE):
-        # CRSP negates a price that is a bid-ask midpoint, and gives the split factors apart.
-        close = table.numbers(*_CRSP_CLOSE).abs().to_numpy() / _factor(
-            table, "cfacpr", "dlycumfacpr"
-        )
-        volume = np.where(volume == _CRSP_MISSING_VOLUME, np.nan, volume)
-        volume = volume * _factor(table, "cfacshr", "dlycumfacshr")
-    else:
-        close = table.numbers(close_column).to_numpy()
+    close, volume = _close_and_volume(table, close_column, volume_column)
     table.reject(close < 0, "is not a price", close_column)
     table.reject((volume < 0) | (volume > _MAX_VOLUME), "is not a volume", volume_column)
     table.reject(np.isnan(volume) & ~np.isnan(close), "it has a price but no volume")
@@ -79,6 +70,19 @@ def _read_rows(job: Job, table: Table) -> dict[str, NDArray[np.void]]:
         return {ticker or _file_ticker(table.path): rows}
     groups = symbols[kept].groupby(symbols[kept]).indices
     return {str(symbol): rows[positions] for symbol, positions in groups.items()}
+
+
+def _close_and_volume(table: Table, close_column: str, volume_column: str) -> tuple[Floats, Floats]:
+    volume = table.numbers(volume_column).to_numpy()
+    if not table.find(*_CRSP_CLOSE):
+        return table.numbers(close_column).to_numpy(), volume
+    # CRSP negates a price that is a bid-ask midpoint, and gives the split factors apart.
+    close = np.abs(table.numbers(*_CRSP_CLOSE).to_numpy())
+    traded = np.where(volume == _CRSP_MISSING_VOLUME, np.nan, volume)
+    return (
+        close / _factor(table, "cfacpr", "dlycumfacpr"),
+        traded * _factor(table, "cfacshr", "dlycumfacshr"),
+    )
 
 
 def _factor(table: Table, *aliases: str) -> Floats:

@@ -9,14 +9,15 @@ from tippee.ingest.files import column_key
 from tippee.ingest.imports.columns import DATE, TICKER, required_dates, tickers
 from tippee.ingest.imports.job import Job
 from tippee.ingest.tables import Table, read_table
-from tippee.kb.frames import records
+from tippee.kb.frames import plain_rows, records
 from tippee.kb.listings import store_listings
 from tippee.kb.records import NEWS_KINDS, Listing
-from tippee.kb.store import Row
+from tippee.kb.schema import TABLES
 
 _NAME = ("name", "company", "company name", "title", "comnam", "conm")
 _KIND = ("kind", "type", "event type", "event")
 _NEWS_DATE = (*DATE, "announced", "announcement date", "event date")
+_ROWS_AT_ONCE = 50_000
 _KINDS = {kind: kind for kind in NEWS_KINDS} | {
     "": "unknown",
     "earning": "earnings",
@@ -38,14 +39,14 @@ def import_companies(job: Job, path: Path) -> None:
             "valid to", "to", "end date", "nameenddt", "nameendt", optional=True
         ),
     }
-    listings = [Listing(**row) for row in _accepted_rows(job, table, columns)]
+    listings = [Listing(**row) for row in records(_accepted(job, table, columns))]
     job.counts["changed"] += store_listings(job.store, listings)
 
 
 def import_announcements(job: Job, path: Path) -> None:
     table = read_table(path, job.options, job.reject, (*TICKER, *_NEWS_DATE, *_KIND))
     columns = _dated_tickers(table)
-    columns["kind"] = table.text(*_KIND, optional=True).map(column_key).map(_KINDS)
+    columns["kind"] = table.text(*_KIND, optional=True).astype("category").map(_kind).astype("str")
     table.reject(
         columns["kind"].isna(), f"is not one of {', '.join(NEWS_KINDS)}", table.find(*_KIND)
     )
@@ -56,26 +57,30 @@ def import_announcements(job: Job, path: Path) -> None:
         news = pd.DataFrame(columns)
         clashing = news.duplicated(["ticker", "date", "kind"]) & ~news.duplicated()
         table.reject(clashing, "an earlier row gives other values for this announcement")
-    rows = _accepted_rows(job, table, columns)
-    _store(job, "announcements", table, _with_stored_extras(job, rows) if others else rows)
+        columns["extra"] = _with_stored_extras(job, news[table.accepted])
+    _store(job, "announcements", table, columns)
 
 
-def _with_stored_extras(job: Job, rows: list[Row]) -> list[Row]:
+def _kind(written: str) -> str | None:
+    return _KINDS.get(column_key(written))
+
+
+def _with_stored_extras(job: Job, news: pd.DataFrame) -> "pd.Series[str]":
     """A further column keeps its stored value where a file lacks it or leaves it empty."""
-    for row in rows:
-        if stored := job.store.value(
-            "SELECT extra FROM announcements WHERE (ticker, date, kind) = (:ticker, :date, :kind)",
-            row,
-        ):
-            old, new = json.loads(stored), json.loads(row["extra"])
+    sql = "SELECT extra FROM announcements WHERE (ticker, date, kind) = (?, ?, ?)"
+    merged = []
+    for *key, extra in plain_rows(news.astype("str")):
+        if stored := job.store.value(sql, key):
+            old, new = json.loads(stored), json.loads(extra)
             given = {name: value for name, value in new.items() if value is not None}
-            row["extra"] = json.dumps(new | old | given)
-    return rows
+            extra = json.dumps(new | old | given)
+        merged.append(extra)
+    return pd.Series(merged, news.index, dtype="str")
 
 
 def import_prosecutions(job: Job, path: Path) -> None:
     table = read_table(path, job.options, job.reject, (*TICKER, *_NEWS_DATE))
-    _store(job, "prosecutions", table, _accepted_rows(job, table, _dated_tickers(table)))
+    _store(job, "prosecutions", table, _dated_tickers(table))
 
 
 def _dated_tickers(table: Table) -> dict[str, pd.Series]:
@@ -89,14 +94,18 @@ def _codes(table: Table, *aliases: str) -> pd.Series:
     return codes.where(~wrong & (codes > 0)).astype("Int64")
 
 
-def _store(job: Job, name: str, table: Table, rows: list[Row]) -> None:
-    source = {"source": table.path.name}
-    job.counts["changed"] += job.store.upsert(name, (row | source for row in rows), merge=True)
+def _store(job: Job, name: str, table: Table, columns: dict[str, pd.Series]) -> None:
+    """An empty cell keeps what is stored."""
+    rows = _accepted(job, table, columns).assign(source=table.path.name)
+    rows = rows.reindex(columns=TABLES[name].column_names)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = plain_rows(rows[start : start + _ROWS_AT_ONCE])
+        job.counts["changed"] += job.store.upsert_tuples(name, some, merge=True)
 
 
-def _accepted_rows(job: Job, table: Table, columns: dict[str, pd.Series]) -> list[Row]:
+def _accepted(job: Job, table: Table, columns: dict[str, pd.Series]) -> pd.DataFrame:
     rows = pd.DataFrame(columns)[table.accepted]
     for name in rows.select_dtypes("datetime"):
-        rows[name] = rows[name].dt.strftime("%Y-%m-%d")
+        rows[name] = rows[name].astype("str")
     job.counts["rows"] += len(rows)
-    return records(rows.mask(rows.eq("").fillna(False)))
+    return rows.mask(rows.eq("").fillna(False))
