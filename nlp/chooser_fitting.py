@@ -38,7 +38,7 @@ class Settings:
 
 
 WORDING = Settings(regularisation=0.5, trees=0)
-CHOICE = Settings(regularisation=0.04, trees=160, learning_rate=0.04, tree_features=60)
+CHOICE = Settings(regularisation=0.04, trees=160, learning_rate=0.04, tree_features=120)
 
 # What a label says of a mention: the labelled value that it has, "" if it may be of the same
 # kind all the same (a later trade, a part of the total), or None if it is not.

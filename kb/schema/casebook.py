@@ -203,7 +203,7 @@ TABLES = (
             Column("sentence", str, "The sentence around the span."),
             _CONFIDENCE,
         ),
-        indexes=(("subject_id",),),
+        indexes=(("subject_id",), ("subject_table", "field"), ("field",)),
         facets=("subject_table", "field"),
     ),
     Table(

@@ -101,7 +101,7 @@ TABLES = (
             RUN,
         ),
         key=("ticker", "date", "kind"),
-        indexes=(("review",), ("watch",)),
+        indexes=(("review",), ("watch",), ("role",), ("kind",)),
         facets=("role", "kind"),
     ),
     Table(

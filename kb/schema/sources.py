@@ -23,12 +23,13 @@ TABLES = (
         (
             Column("number", str, "Such as LR-21928. A file without one is named after itself."),
             Column("date", str, "The day of publication, where the source gives it."),
+            # Before the text, so that counting by them does not read through it.
+            Column("source", str, "sec, sec-press, doj or file.", required=True),
+            Column("year", int, "The year of publication, where the source gives it."),
             Column("title", str, "The headline.", required=True),
             Column("text", str, "The body, in paragraphs.", required=True),
             Column("url", str, "Where it was published."),
             Column("respondents", str, "Those whom the SEC's listing names."),
-            Column("source", str, "sec, sec-press, doj or file.", required=True),
-            Column("year", int, "The year of publication, where the source gives it."),
             Column("digest", str, "A checksum, by which changes are noticed.", required=True),
         ),
         key=("number",),

@@ -101,11 +101,14 @@ def _is_only_of_court(wording: Wording, place: int) -> bool:
 
 
 def _is_procedural(wording: Wording, moment: Moment) -> bool:
-    """Whether a date is that of the release, a filing or a ruling, and so anchors nothing."""
+    """Whether a date is that of the release, a charge or a ruling, and so anchors nothing."""
     before, after = wording.cues_around(moment.first, moment.last)
     heading = wording.document.sentences[wording.sentences[moment.first]].is_heading
-    beside = [i for i in before[:1] if moment.first - i < 4] or after[:1]
-    return heading or any(wording.cues[i] == "court" for i in beside)
+    just_before = [i for i in before[:1] if moment.first - i < 4]
+    charging = not just_before and any(
+        wording.terms[i] in ("charged", "charges") for i in after[:2] if i - moment.last < 9
+    )
+    return heading or charging or any(wording.cues[i] == "court" for i in just_before or after[:1])
 
 
 def _work_out(

@@ -41,6 +41,7 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
 
     evidence = rows("SELECT * FROM evidence WHERE case_id = ?")
     releases = rows(f"{_RELEASES} WHERE case_id = ? ORDER BY date, number")
+    by_release = _by_release(evidence)
     mentions = Counter(span["subject_id"] for span in evidence)
     parties = sorted(
         with_corrections(
@@ -81,7 +82,7 @@ def case(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
         "sanctions": sanctions,
         "sanctioned": _by_party_and_kind(sanctions),
         "timeline": _timeline(events, releases, reported),
-        "releases": [_highlighted(snapshot, release, evidence) for release in releases],
+        "releases": [_highlighted(snapshot, r, by_release[r["number"]]) for r in releases],
         "sources": _sources(evidence, [found, *parties, *events, *sanctions]),
         "corrections": rows("SELECT * FROM corrections WHERE case_id = ? AND outcome = 'applied'"),
         "correction": _example_correction(found, parties, events, tips),
@@ -101,15 +102,21 @@ def release(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
     }
 
 
+def _by_release(rows: list[Row]) -> dict[str, list[Row]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[row["release"]].append(row)
+    return found
+
+
 def _highlighted(snapshot: Snapshot, release: Row, evidence: list[Row]) -> Row:
-    own = [span for span in evidence if span["release"] == release["number"]]
     links = snapshot.query("SELECT * FROM release_links WHERE release = :number", release)
     return (
         release
         | {"links": links}
         | {
             f"{part}_pieces": highlights.pieces(
-                release[part], [s for s in own if s["part"] == part]
+                release[part], [s for s in evidence if s["part"] == part]
             )
             for part in ("title", "text")
         }
@@ -162,9 +169,7 @@ def _timeline(events: list[Row], releases: list[Row], statuses: list[Row]) -> li
         # Of a long scheme, the beginning is enough: the table of news has every date.
         in_full = field == "announced" or len(events) <= _EVENTS_IN_FULL
         entries += sorted(dated, key=_when)[: None if in_full else 1]
-    by_release = defaultdict(list)
-    for status in statuses:
-        by_release[status["release"]].append(status)
+    by_release = _by_release(statuses)
     known: dict[str, str] = {}
     for release in releases:
         changes = defaultdict(list)
