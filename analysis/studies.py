@@ -58,6 +58,9 @@ class EventStudy:
 
     def summary(self) -> str:
         events, days = self.by_event(), self.abnormal_return.columns
+        if events.empty:
+            reasons = self.skipped["reason"].value_counts().items()
+            return "No event could be studied." + "".join(f" {n:,}: {why}." for why, n in reasons)
         mean, error = events.mean(), events.sem()
         return "\n".join(
             [
@@ -77,7 +80,7 @@ class EventStudy:
 
 
 def event_study(
-    kb: Store, events: Iterable[Event] | pd.DataFrame, window: tuple[int, int] = (-20, 5)
+    kb: Store, events: Event | Iterable[Event] | pd.DataFrame, window: tuple[int, int] = (-20, 5)
 ) -> EventStudy:
     """Study events, or a DataFrame with `ticker` and `date` (or `announced`).
 
@@ -85,12 +88,17 @@ def event_study(
     volume is log volume less its mean. Both are fitted before the window. An event whose day is
     inferred is skipped, since that day may have been chosen for its large move.
     """
+    if not isinstance(kb, Store):
+        raise TippeeError("The first argument is the open base: KnowledgeBase(path).")
     if window[0] > window[1]:
         raise TippeeError(f"The window {window} ends before it starts.")
     index = load_bars(kb, MARKET_INDEX)
     if not len(index):
         raise TippeeError(f"An event study needs the bars of the index, {MARKET_INDEX}.")
-    wanted, days = _dated_tickers(events), np.arange(window[0], window[1] + 1)
+    wanted, days = (
+        _dated_tickers([events] if isinstance(events, Event) else events),
+        np.arange(window[0], window[1] + 1),
+    )
     returns, volumes = np.full((2, len(wanted), len(days)), np.nan)
     usable = wanted["reason"].isna().to_numpy()
     groups = wanted["ticker"].where(usable).to_frame().groupby("ticker").indices
@@ -112,6 +120,7 @@ def _dated_tickers(events: Iterable[Event] | pd.DataFrame) -> pd.DataFrame:
     if not isinstance(events, pd.DataFrame):
         columns = ["ticker", "announced", "announced_basis"]
         events = pd.DataFrame([event.row for event in events], columns=columns)
+    events = events.rename(columns=lambda name: str(name).lower())
     dated = next((name for name in ("date", "announced") if name in events), None)
     if not dated or "ticker" not in events:
         raise TippeeError("The events need the columns ticker and date.")

@@ -1,5 +1,6 @@
 """The `tippee` command."""
 
+import logging
 import os
 import sqlite3
 
@@ -75,4 +76,6 @@ def cli(quiet: bool) -> None:
 
 def main() -> None:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # Left without a handler, its warnings would be printed beside our own message.
+    logging.getLogger("bs4").addHandler(logging.NullHandler())
     cli(prog_name="tippee")

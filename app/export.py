@@ -9,7 +9,7 @@ import pandas as pd
 from tippee.kb import KnowledgeBase, TippeeError
 from tippee.kb.frames import csv_text
 from tippee.kb.publish import publish
-from tippee.kb.runs import Summary
+from tippee.kb.runs import Summary, is_behind
 from tippee.kb.schema import VIEWS, View
 
 _DATABASES = (".db", ".sqlite")
@@ -25,6 +25,10 @@ def export(kb: KnowledgeBase, path: Path, rows: str = "events") -> Summary:
         raise TippeeError(f"The folder {path.parent} does not exist.")
     if path.exists() and (suffix in _DATABASES or path.samefile(kb.path)):
         raise TippeeError(f"{path} already exists, and a database is never overwritten.")
+    if is_behind(kb, "mine", "corrections"):
+        raise TippeeError(
+            "The corrections have changed: apply them with `tippee mine`, then export."
+        )
     # Written aside and then moved, so that a failure leaves no half of a file.
     with TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
         draft = Path(folder) / path.name

@@ -9,6 +9,7 @@ from typing import Any
 
 from tippee.ingest import written_dates
 from tippee.ingest.files import (
+    EMPTY_MARKS,
     BadFile,
     BadRow,
     OnBadRow,
@@ -20,6 +21,7 @@ from tippee.ingest.files import (
     read_text,
     stop_at,
 )
+from tippee.kb.names import release_key
 from tippee.kb.records import MAX_DOCUMENT_CHARACTERS, Release
 
 MAX_PAGE_BYTES = 8 * 2**20
@@ -32,13 +34,13 @@ _ALIASES = {
     "url": ("url", "link"),
     "respondents": ("respondents",),
 }
-_LITIGATION_NUMBER = re.compile(r"lr[-_ ]?(\d{4,6}[a-z]?)", re.I)
 _HEADER_NUMBER = re.compile(
     r"^[ \t#*]{0,80}Litigation Release(?: No\.?| Number)?:? {0,3}(?:LR-)?(\d{4,6})\b"
     # A sentence that only begins with a number cites that release.
     r"(?!,? (?-i:[a-z]))",
     re.I | re.M,
 )
+_OPENING_TAG = re.compile(r"\s*<(?:!doctype|html|body|main|article|div|p|h\d)\b", re.I)
 _HEADER_CHARACTERS = 600
 
 _Fields = dict[str, str]
@@ -84,7 +86,7 @@ def _rows(path: Path, options: TableOptions, on_bad_row: OnBadRow) -> Mapping[An
         case ".md" | ".markdown":
             return {None: _markdown(read_text(path, MAX_PAGE_BYTES))}
         case ".html" | ".htm":
-            return {None: _html(path)}
+            return {None: {"markup": read_text(path, MAX_PAGE_BYTES)}}
     # Imported here to keep pandas out of the time that one document takes.
     from tippee.ingest.sheets import TABLE_FORMATS
     from tippee.ingest.tables import read_table
@@ -93,6 +95,7 @@ def _rows(path: Path, options: TableOptions, on_bad_row: OnBadRow) -> Mapping[An
         raise BadFile(path, "releases are read from .jsonl, .csv, .xlsx, .txt, .md and .html")
     table = read_table(path, options, on_bad_row, [*chain(*_ALIASES.values())])
     columns = [table.text(*names, optional=field != "text") for field, names in _ALIASES.items()]
+    columns = [column.mask(column.isin(EMPTY_MARKS), "") for column in columns]
     return {
         line: dict(zip(_ALIASES, cells, strict=True))
         for line, *cells in zip(table.cells.index, *columns, strict=True)
@@ -139,13 +142,10 @@ def _markdown(text: str) -> _Fields:
     return {"title": heading[1] if heading else "", "text": text}
 
 
-def _html(path: Path) -> _Fields:
+def _html(markup: str) -> _Fields:
     from tippee.ingest.html_text import paragraphs, parse_html
 
-    try:
-        page = parse_html(read_text(path, MAX_PAGE_BYTES))
-    except ValueError as error:
-        raise BadFile(path, str(error)) from error
+    page = parse_html(markup)
     heading = page.css_first("h1") or page.css_first("title")
     title = " ".join(heading.text().split()) if heading else ""
     places = ("main div.field--name-body", "main", "article", "body")
@@ -154,6 +154,10 @@ def _html(path: Path) -> _Fields:
 
 
 def _release(fields: _Fields, file_name: str, date_order: str) -> Release:
+    # Scrapers leave a page's tags in the column of text.
+    if "markup" in fields or _OPENING_TAG.match(fields["text"]):
+        page = _html(fields.get("markup") or fields.get("text", ""))
+        fields = fields | page | {"title": fields.get("title") or page["title"]}
     text, title = fields["text"], fields.get("title", "").strip()
     if not text.strip() and not title:
         raise ValueError("it has no text")
@@ -165,16 +169,18 @@ def _release(fields: _Fields, file_name: str, date_order: str) -> Release:
         raise ValueError(f"date {written[:60]!r} is not a date such as 2015-03-31")
     if year and not re.fullmatch(r"\d{4}(\.0)?", year):
         raise ValueError(f"year {year[:60]!r} is not a year")
-    header = _HEADER_NUMBER.search(text[:_HEADER_CHARACTERS])
-    number = fields.get("number", "").strip() or (f"LR-{header[1]}" if header else file_name)
-    litigation = _LITIGATION_NUMBER.fullmatch(number)
+    number = fields.get("number", "").strip()
+    header = _HEADER_NUMBER.search(text[:_HEADER_CHARACTERS].replace("\N{NO-BREAK SPACE}", " "))
+    if header and number in ("", header[1]):
+        number = f"LR-{header[1]}"
+    number = release_key(number or file_name)
     return Release(
-        number=f"LR-{litigation[1].upper()}" if litigation else number,
+        number=number,
         text=text,
         title=title,
         date=day.isoformat() if day else None,
         url=fields.get("url", "").strip() or None,
         respondents=fields.get("respondents", "").strip() or None,
-        source="sec" if litigation else "file",
+        source="sec" if re.fullmatch(r"LR-\d{4,6}[A-Z]?", number) else "file",
         year=int(year[:4]) if year else None,
     )

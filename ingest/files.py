@@ -13,6 +13,8 @@ from pathlib import Path
 from tippee.kb.errors import TippeeError
 
 MAX_FILE_BYTES = 2**30
+# What programs write for a missing value, even in a column of text.
+EMPTY_MARKS = frozenset(["", ".", "NA", "N/A", "n/a", "#N/A", "nan", "NaN", "NULL", "null"])
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class TableOptions:
     date_order: str | None = None
     decimal: str | None = None
     sheet: str | None = None
+    # Names of columns, each with the heading that the file gives it.
+    columns: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -113,3 +117,8 @@ def _unzip(path: Path, limit: int) -> bytes:
             return file.read()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise BadFile(path, f"it is not a whole gzip file ({error})") from error
+
+
+def short_name(path: Path) -> str:
+    """A file's folder and name, which stay the same when its project is moved."""
+    return "/".join(path.resolve().parts[-2:])

@@ -1,5 +1,6 @@
-"""The cells of a CSV, Excel or Parquet file, below its header, in blocks of rows."""
+"""The cells of a CSV, Excel, Parquet or Stata file, below its header, in blocks of rows."""
 
+import struct
 import sys
 import zipfile
 from collections import Counter
@@ -17,13 +18,15 @@ from tippee.ingest.files import (
     BadFile,
     BadRow,
     OnBadRow,
+    TableOptions,
     check_size,
     column_key,
     format_of,
 )
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-TABLE_FORMATS = (".csv", ".tsv", ".parquet", *WORKBOOKS)
+TABLE_FORMATS = (".csv", ".tsv", ".parquet", ".dta", *WORKBOOKS)
+_NOT_TABLES = (".json", ".jsonl", ".zip", ".pdf", ".docx", ".rds", ".rdata", ".sas7bdat", ".sav")
 MAX_PARQUET_ROWS = 100_000_000
 _BLOCK_ROWS = 250_000
 # In place of a line, where nothing stands below the header.
@@ -38,7 +41,7 @@ class Block:
 
 
 def read_blocks(
-    path: Path, sheet: str | None, on_bad_row: OnBadRow, headings: Collection[str]
+    path: Path, options: TableOptions, on_bad_row: OnBadRow, headings: Collection[str]
 ) -> Iterator[Block]:
     """At least one block, which is empty if the file has only a header.
 
@@ -46,9 +49,13 @@ def read_blocks(
     """
     if format_of(path) == ".parquet":
         return map(Block, _parquet_cells(path))
-    headings_in = partial(_headings_in, set(map(column_key, headings)))
+    if format_of(path) == ".dta":
+        return iter([Block(_stata_cells(path))])
+    if format_of(path) in _NOT_TABLES:
+        raise BadFile(path, "tables are read from CSV, Excel, Parquet and Stata files")
+    headings_in = partial(_headings_in, set(map(column_key, chain(headings, *options.columns))))
     if format_of(path) in WORKBOOKS:
-        rows = list(_workbook_rows(path, sheet))
+        rows = list(_workbook_rows(path, options.sheet))
         header, start = _header(path, iter(rows), headings_in)
         return _blocks(header, _gathered(path, iter(rows[start - 1 :]), header, on_bad_row))
     file = Delimited(path, headings_in)
@@ -72,6 +79,15 @@ def _parquet_cells(path: Path) -> Iterator[pd.DataFrame]:
             yield cells.set_axis(range(line, line := line + len(cells)))
     except pa.ArrowException as error:
         raise BadFile(path, "it is not a whole Parquet file") from error
+
+
+def _stata_cells(path: Path) -> pd.DataFrame:
+    check_size(path, path.stat().st_size)
+    try:
+        cells = pd.read_stata(path, convert_categoricals=False)
+    except (ValueError, LookupError, struct.error) as error:
+        raise BadFile(path, "it is not a whole Stata file") from error
+    return cells.set_axis(range(1, len(cells) + 1))
 
 
 def _workbook_rows(path: Path, sheet: str | None) -> Rows:
@@ -115,7 +131,10 @@ def _header(
     if not head:
         raise BadFile(path, "it is empty")
     position = _header_position([cells for _, cells in head[:HEAD_ROWS]], headings_in)
-    _, header = head[position]
+    header, below = head[position][1], [cells for _, cells in head[position + 1 :]]
+    # R's write.table numbers the rows in a column that has no heading, not even an empty one.
+    if below and all(len(row) > len(header) and row[0] == str(n) for n, row in enumerate(below, 1)):
+        header = ["", *header]
     return [name.strip() for name in header], head[position + 1][0] if head[
         position + 1 :
     ] else _END

@@ -11,14 +11,22 @@ import pyarrow as pa
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from tippee.ingest import written_dates, written_numbers
-from tippee.ingest.files import BadFile, BadRow, OnBadRow, TableOptions, column_key, stop_at
+from tippee.ingest.files import (
+    EMPTY_MARKS,
+    BadFile,
+    BadRow,
+    OnBadRow,
+    TableOptions,
+    column_key,
+    stop_at,
+)
 from tippee.ingest.sheets import Block, read_blocks
 from tippee.kb.arrays import Days, Mask
 from tippee.kb.bars import FIRST_DAY, LAST_DAY
 
 __all__ = ["Table", "TableOptions", "read_table", "read_tables"]
 
-_TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0}
+_TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0, "y": 1, "n": 0}
 _SAMPLE_ROWS = 2000
 
 
@@ -33,20 +41,31 @@ class Table:
         self._delimiter = block.delimiter
         self._on_bad_row = on_bad_row
 
+    def with_cells(self, cells: pd.DataFrame) -> "Table":
+        """Some of the rows or columns, as a table of their own."""
+        return Table(self.path, Block(cells, self._delimiter), self.options, self._on_bad_row)
+
+    def is_chosen(self, name: str) -> bool:
+        """Whether the user has said which column has this name."""
+        return any(column_key(name) == column_key(given) for given, _ in self.options.columns)
+
     @property
     def columns(self) -> list[str]:
         return [name for name in self.cells.columns.tolist() if name]
 
     def find(self, *aliases: str) -> str | None:
-        """The heading that matches the earliest alias, if any."""
-        columns = self.columns
-        for alias in aliases:
+        """The heading that the user chose, else the one that matches the earliest alias."""
+        columns, keys = self.columns, set(map(column_key, aliases))
+        chosen = [heading for name, heading in self.options.columns if column_key(name) in keys]
+        for alias in chosen or aliases:
             found = [name for name in columns if column_key(name) == column_key(alias)]
             found = [name for name in found if name == alias] or found
             if len(found) > 1:
                 raise BadFile(self.path, f"two columns are named {found[0]!r}; rename one")
             if found:
                 return found[0]
+        if chosen:
+            raise self._lacks(chosen[0])
         return None
 
     def reject(
@@ -109,15 +128,22 @@ class Table:
             return cells.str.lower().map(_TRUTH).astype(float)
         tidied = written_numbers.tidy(filled)
         numeric = written_numbers.fits(tidied, ".") | written_numbers.fits(tidied, ",")
-        return self.numbers(name) if numeric.mean() >= share else cells.where(cells != "")
+        # Where all must be numbers, 10K may as well be a form's name.
+        numeric &= (share < 1) | ~filled.str.contains("[KMB]$")
+        return (
+            self.numbers(name) if numeric.mean() >= share else cells.mask(cells.isin(EMPTY_MARKS))
+        )
 
     def _column(self, aliases: tuple[str, ...], optional: bool) -> pd.Series:
         if name := self.find(*aliases):
             return self.cells[name]
         if optional:
             return pd.Series("", index=self.cells.index, dtype="str", name=aliases[0])
+        raise self._lacks(aliases[0])
+
+    def _lacks(self, name: str) -> BadFile:
         found = ", ".join(self.columns)[:300]
-        raise BadFile(self.path, f"it has no column {aliases[0]!r}; its columns are {found}")
+        return BadFile(self.path, f"it has no column {name!r}; its columns are {found}")
 
     def _days(self, cells: "pd.Series[str]") -> Days:
         days: Days
@@ -150,8 +176,8 @@ class Table:
         others = pd.Series(self.cells.head(_SAMPLE_ROWS).to_numpy().ravel(), dtype="str").dropna()
         if proven := written_numbers.proven_decimal(written_numbers.tidy(others.str.strip())):
             return proven
-        # Without any proof, 1.234 is in doubt only in the semicolon files of places that write 1,5.
-        doubtful = cells.str.contains(r"\d[.,]\d" if self._delimiter == ";" else r"\d,\d")
+        # Without any proof, 1.234 is in doubt where the delimiter leaves room to write 1,5.
+        doubtful = cells.str.contains(r"\d[.,]\d" if self._delimiter in (";", "\t") else r"\d,\d")
         doubtful &= written_numbers.fits(cells, ".")
         if not doubtful.any():
             return "."
@@ -179,7 +205,7 @@ def read_table(
     The `headings` that may be expected tell the header from any titles above it.
     """
     options = options or TableOptions()
-    blocks = list(read_blocks(path, options.sheet, on_bad_row, headings))
+    blocks = list(read_blocks(path, options, on_bad_row, headings))
     whole = Block(pd.concat([block.cells for block in blocks]), blocks[0].delimiter)
     return Table(path, whole, options, on_bad_row)
 
@@ -188,7 +214,7 @@ def read_tables(
     path: Path, options: TableOptions, on_bad_row: OnBadRow, headings: Collection[str] = ()
 ) -> Iterator[Table]:
     """A long file in parts, each of which keeps what the earlier ones proved about dates."""
-    for block in read_blocks(path, options.sheet, on_bad_row, headings):
+    for block in read_blocks(path, options, on_bad_row, headings):
         table = Table(path, block, options, on_bad_row)
         yield table
         options = table.options

@@ -14,29 +14,37 @@ _LONGEST = 60
 
 
 class AmbiguousDate(ValueError):
-    def __init__(self, text: str, why: str) -> None:
-        super().__init__(f"{text!r} {why}; give --date-order dmy or --date-order mdy")
+    def __init__(self, text: str, why: str, other: str = "mdy") -> None:
+        super().__init__(f"{text!r} {why}; give --date-order dmy or --date-order {other}")
         self.text = text
 
 
 def date_order(texts: Iterable[str]) -> str:
     """Whether a column's dates are "dmy" or "mdy", going by those that fit only one."""
     proof: dict[str, str] = {}
-    doubtful = None
+    doubtful, outer = None, []
     for text in texts:
         if match := _DAY_AND_MONTH.match(text):
             first, second = int(match[1]), int(match[2])
+            outer.append((first, int(match[3])))
             if max(first, second) <= 12 and first != second:
                 doubtful = doubtful or text
             elif first != second and min(first, second) <= 12:
                 proof.setdefault("dmy" if first > 12 else "mdy", text)
     if len(proof) == 2:
         raise AmbiguousDate(proof["dmy"], f"has the day first and {proof['mdy']!r} the month")
-    if re.match(r"\d\d-\d\d-\d\d(?!\d)", proof.get("dmy", "")):
-        raise AmbiguousDate(proof["dmy"], "could have the year first, which needs four digits")
+    if "dmy" in proof and _may_be_year_first(proof["dmy"], outer):
+        raise AmbiguousDate(proof["dmy"], "could have the day or the year first", "ymd")
     if doubtful and not proof:
         raise AmbiguousDate(doubtful, "could have the day or the month first")
     return next(iter(proof), "")
+
+
+def _may_be_year_first(example: str, outer: list[tuple[int, int]]) -> bool:
+    """Of 15/03/30 and 15/04/01, the part that varies less is likelier to be the year."""
+    firsts, lasts = zip(*outer, strict=True)
+    varies_less = max(firsts) - min(firsts) < max(lasts) - min(lasts)
+    return max(lasts) <= 31 and (varies_less or max(firsts) > 31 or "-" in example[:3])
 
 
 @lru_cache(maxsize=100_000)
@@ -44,8 +52,8 @@ def parse_day(text: str, order: str = "") -> date | None:
     """The day that `text` names, or None unless it gives a year, a month and a day."""
     try:
         if match := _DAY_AND_MONTH.match(text):
-            day, month = (match[1], match[2]) if order == "dmy" else (match[2], match[1])
-            found = date(_full_year(match[3]), int(month), int(day))
+            parts = dict(zip(order or "mdy", match.groups(), strict=True))
+            found = date(_full_year(parts["y"]), int(parts["m"]), int(parts["d"]))
         elif _ISO.fullmatch(text):
             found = date.fromisoformat(text)
         else:

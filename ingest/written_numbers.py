@@ -1,11 +1,28 @@
 """Numbers as people write them in files, with the decimal mark never guessed."""
 
 import re
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
 
-MISSING = ("", ".", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none")
+MISSING: tuple[str, ...] = (
+    "",
+    ".",
+    "-",
+    "--",
+    "–",
+    "—",
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "null",
+    "none",
+)
+# Stata has more kinds of missing value.
+MISSING += tuple(f".{letter}" for letter in ascii_lowercase)
+_EXPONENTS = {"K": "e3", "M": "e6", "B": "e9"}
 # One cell such as 10.5 or 0.125 proves the decimal mark for the rest.
 _PROVES_POINT = re.compile(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))")
 _SEARCHED_FOR_PROOF = 50
@@ -20,9 +37,11 @@ def are_plain(cells: "pd.Series[str]") -> bool:
 
 
 def tidy(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """Drop currency signs and spaces between thousands, and write every minus one way."""
+    """Drop currency signs and spaces between thousands, and write a minus and 1.5M one way."""
     if not cells.str.contains(r"[^0-9.,eE+-]").any():
         return cells
+    for letter, exponent in _EXPONENTS.items():
+        cells = cells.str.replace(rf"^([^A-Za-z]*[0-9]){letter}$", rf"\1{exponent}", regex=True)
     return (
         cells.str.normalize("NFKC")
         .str.replace("[$€£]|USD", "", regex=True)

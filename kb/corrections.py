@@ -4,11 +4,10 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from typing import Any, get_args
 
-from tippee.kb.dates import first_day
+from tippee.kb.dates import checked_date
 from tippee.kb.names import slug, ticker_key
 from tippee.kb.reading import Capacity, SanctionKind, Status
 from tippee.kb.records import EVENT_DATES, NEWS_KINDS
@@ -37,15 +36,8 @@ def _amount(text: str) -> float:
     return float(text)
 
 
-def _date(text: str) -> str:
-    with suppress(ValueError):
-        if re.fullmatch(r"(19|20)\d\d(-\d\d){0,2}", text):
-            return first_day(text).isoformat()[: len(text)]
-    raise ValueError(f"{text!r} is not a date such as 2015-03-31, 2015-03 or 2015")
-
-
 FIELDS: dict[str, dict[str, _Parser]] = {
-    "releases": {"insider_trading": _flag, "date": _date},
+    "releases": {"insider_trading": _flag, "date": checked_date},
     "cases": {"name": str, "court": str, "docket": str, "gain_usd": _amount},
     "people": {"name": str},
     "parties": {
@@ -61,14 +53,14 @@ FIELDS: dict[str, dict[str, _Parser]] = {
         "company": str,
         "ticker": ticker_key,
         "kind": _one_of(*NEWS_KINDS),
-        **dict.fromkeys(EVENT_DATES, _date),
+        **dict.fromkeys(EVENT_DATES, checked_date),
     },
     "tips": {"relation": _one_of("family", "romantic", "friend", "business", "unknown")},
     "sanctions": {"amount_usd": _amount, "months": _amount},
 }
 DATE_FIELDS, AMOUNT_FIELDS = (
     {name for parsers in FIELDS.values() for name in parsers if parsers[name] is parser}
-    for parser in (_date, _amount)
+    for parser in (checked_date, _amount)
 )
 # A row cannot do without these, so they can be set but not rejected.
 _NEEDED = ("insider_trading", "name", "capacity", "company")
@@ -133,7 +125,7 @@ class Correction:
         if table == "sanctions":
             _one_of(*get_args(SanctionKind))(self.other or "")
         if table == "events" and self.other:
-            _date(self.other)
+            checked_date(self.other)
 
 
 def load_corrections(store: Store) -> list[Correction]:

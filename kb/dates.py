@@ -1,6 +1,8 @@
 """Dates as exact as their source gives them: YYYY-MM-DD, YYYY-MM or YYYY."""
 
+import re
 from calendar import monthrange
+from contextlib import suppress
 from datetime import date
 
 _PRECISIONS = {len("YYYY-MM-DD"): "day", len("YYYY-MM"): "month", len("YYYY"): "year"}
@@ -44,3 +46,10 @@ def days_apart(one: str, other: str) -> int:
     """At the coarser of their precisions."""
     length = min(len(one), len(other))
     return abs((first_day(one[:length]) - first_day(other[:length])).days)
+
+
+def checked_date(text: str) -> str:
+    with suppress(ValueError):
+        if re.fullmatch(r"(19|20)\d\d(-\d\d){0,2}", text):
+            return first_day(text).isoformat()[: len(text)]
+    raise ValueError(f"{text!r} is not a date such as 2015-03-31, 2015-03 or 2015")

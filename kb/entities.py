@@ -1,6 +1,6 @@
 """Rows of the knowledge base that lead to one another."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, SupportsIndex, TypeVar, overload
 
 from tippee.kb.listings import ALERTS_WITH_HOLDERS
 from tippee.kb.schema import TABLES
@@ -61,12 +61,22 @@ class Rows(list[E], Generic[E]):
 
     def __init__(self, kind: type[E], store: Store, rows: list[Row]) -> None:
         super().__init__(kind(store, row) for row in rows)
-        self._columns, self._store = TABLES[kind.table].column_names, store
+        self._kind, self._store = kind, store
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> E: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Rows[E]": ...
+    def __getitem__(self, index: SupportsIndex | slice) -> "E | Rows[E]":
+        if not isinstance(index, slice):
+            return super().__getitem__(index)
+        return Rows(self._kind, self._store, [e.row for e in super().__getitem__(index)])
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        frame = pd.DataFrame([entity.row for entity in self], columns=self._columns)
+        columns = TABLES[self._kind.table].column_names
+        frame = pd.DataFrame([entity.row for entity in self], columns=columns)
         return marked(frame, self._store)
 
 
@@ -161,7 +171,7 @@ class Event(_OfCase):
         from tippee.kb.bars import bars_around
 
         day = self.announced if self.ticker and self.announced_precision == "day" else None
-        bars, first = bars_around(self._store, self.ticker, day, before, after)
+        bars, first = bars_around(self._store, self.ticker, day, abs(before), after)
         frame = bars.frame().set_axis(range(first, first + len(bars))).rename_axis("day")
         return marked(frame, self._store)
 

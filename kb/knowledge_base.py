@@ -1,16 +1,18 @@
 """The knowledge base as scripts see it: find an entity, then walk."""
 
 import json
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from tippee.kb.dates import checked_date, first_day, last_day
 from tippee.kb.entities import Case, Company, E, Entity, Event, Person, Rows, Tip, marked
 from tippee.kb.errors import TippeeError
 from tippee.kb.names import company_key, ticker_key, words
+from tippee.kb.releases import stored_number
 from tippee.kb.schema import TABLES, VIEWS
-from tippee.kb.store import Store
+from tippee.kb.store import Parameters, Store
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -91,20 +93,34 @@ class KnowledgeBase(Store):
         found = exact if exact and len(words(name)) > 2 else partial
         return _only("person", name, Person.select(self, "id = ?", [name]) or found)
 
-    def case(self, name: str) -> Case:
+    def case(self, name: str | int) -> Case:
         """A case by the number of any of its releases, or some words of its caption."""
+        name = str(name)
         found = Case.select(
             self,
-            "id IN (SELECT case_id FROM classifications WHERE release IN (?, ?))",
-            [name, re.sub(r"^(LR[- ]?)?(?=\d)", "LR-", name.upper())],
+            "id IN (SELECT case_id FROM classifications WHERE release = ?)",
+            [stored_number(self, name)],
         )
         return _only("case", name, found or self._search(Case, name))
 
-    def bars(self, ticker: str, since: str = "", until: str = "9999") -> "pd.DataFrame":
-        """A ticker's date, close and volume, between two days written as YYYY-MM-DD."""
+    def bars(
+        self,
+        ticker: str,
+        since: str | int | date | None = None,
+        until: str | int | date | None = None,
+    ) -> "pd.DataFrame":
+        """A ticker's date, close and volume, from one day, month or year through another."""
         from tippee.kb.bars import load_bars
 
-        return marked(load_bars(self, ticker_key(ticker), since, until).frame(), self)
+        first = str(first_day(_date_text(since))) if since else ""
+        last = str(last_day(_date_text(until))) if until else "9999"
+        return marked(load_bars(self, ticker_key(ticker), first, last).frame(), self)
+
+    def frame(self, sql: str, parameters: Parameters = ()) -> "pd.DataFrame":
+        """The rows of a SELECT. Parameters may be dates, or numbers out of a DataFrame."""
+        if isinstance(parameters, Mapping):
+            return super().frame(sql, {name: _plain(value) for name, value in parameters.items()})
+        return super().frame(sql, list(map(_plain, parameters)))
 
     def table(self, name: str) -> "pd.DataFrame":
         """A whole table or view."""
@@ -151,3 +167,16 @@ def _only(kind: str, name: str, found: Sequence[E]) -> E:
     if len(found) > 1:
         raise AmbiguousName(name, found)
     return found[0]
+
+
+def _plain(value: Any) -> Any:
+    """SQLite takes one of NumPy's integers for bytes, which are greater than any number."""
+    value = value.item() if hasattr(value, "item") else value
+    return value.isoformat()[:10] if isinstance(value, date) else value
+
+
+def _date_text(when: object) -> str:
+    try:
+        return checked_date(str(_plain(when)))
+    except ValueError as problem:
+        raise TippeeError(f"{problem}.") from None

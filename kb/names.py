@@ -24,6 +24,9 @@ _SHORT_FORMS = {
 _LISTING_NOTE = re.compile(
     r"(?: ?/[a-z]{2,3}/?| \([^()]{0,30}\)| (?:class [a-c]|common stock|ad[rs]|new))\s*$", re.I
 )
+_US_MARKET = re.compile(r"^(?:NASDAQ|NYSE|AMEX): ?|\.(?:US|OQ?|N)$| U[ANQSW](?: EQUITY)?$")
+_TICKER = re.compile(r"\^?[A-Z0-9][A-Z0-9_=&+$^~-]{0,19}(?<!-)")
+_LITIGATION_NUMBER = re.compile(r"lr[-_ ]?(\d{1,9}[a-z]?)", re.I)
 _SHORT_WORD = 5
 _TITLES = frozenset({"mr", "ms", "mrs", "dr", "md", "phd", "esq", "cpa"})
 _GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv"})
@@ -76,8 +79,18 @@ def _shortened(name: str) -> list[str]:
 
 
 def ticker_key(ticker: str) -> str:
-    """One spelling for brk.b, BRK/B and Stooq's brk-b.us."""
-    return re.sub(r"[./ ]", "-", ticker.strip().upper().removesuffix(".US"))
+    """One spelling for brk.b, BRK/B, Stooq's brk-b.us and Bloomberg's BRK/B US Equity."""
+    return re.sub(r"[./ ]", "-", _US_MARKET.sub("", ticker.strip().upper()))
+
+
+def is_ticker(key: str) -> bool:
+    return bool(_TICKER.fullmatch(key))
+
+
+def release_key(number: str) -> str:
+    """LR-21928 for "lr 21928"; any other number as it is."""
+    found = _LITIGATION_NUMBER.fullmatch(number.strip())
+    return f"LR-{found[1].upper()}" if found else number.strip()
 
 
 @dataclass(frozen=True)

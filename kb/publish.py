@@ -12,6 +12,7 @@ WITHHELD = (
     "series",
     "scanned_series",
     "imported_files",
+    "release_files",
     "superseded_releases",
     "revisions",
 )
@@ -35,3 +36,5 @@ def publish(source: Store, path: Path) -> None:
                         f'INSERT INTO main."{table.name}" ({quoted(columns)})'
                         f' SELECT {values} FROM source."{table.name}"'
                     )
+            if copy.value("SELECT 1 FROM source.series"):
+                copy.upsert("properties", [{"name": "bars_withheld", "value": "1"}])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields, replace
 
+from tippee.kb.names import release_key
 from tippee.kb.records import Release
 from tippee.kb.store import Store
 
@@ -38,3 +39,11 @@ def load_releases(store: Store, numbers: Iterable[str] | None = None) -> Iterato
     for number in numbers:
         if row := store.connection.execute(f"{_SELECT} WHERE number = ?", [number]).fetchone():
             yield Release(*row)
+
+
+def stored_number(store: Store, typed: str) -> str:
+    """The number of the release that a user means by "lr-21928" or "21928"."""
+    for number in (typed, release_key(f"LR-{typed}")):
+        if store.value("SELECT 1 FROM releases WHERE number = ?", [number]):
+            return number
+    return release_key(typed)

@@ -6,9 +6,14 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
+from tippee.kb.errors import TippeeError
 from tippee.kb.store import Store
 
 Summary = dict[str, Any]
+
+_BARS_WITHHELD = (
+    "SELECT 1 FROM properties WHERE name = 'bars_withheld' AND NOT EXISTS (SELECT 1 FROM series)"
+)
 
 
 def run_stage(
@@ -26,6 +31,10 @@ def run_stage(
     stage's latest run finished with these settings and they have not changed since, its
     summary comes back, marked `up_to_date`. With `force`, or without `depends_on`, it runs.
     """
+    if "series" in (depends_on or ()) and store.value(_BARS_WITHHELD):
+        raise TippeeError(
+            f"{store.path} is a copy without bars; this would erase what was found from them."
+        )
     identity = {
         "stage": stage,
         "settings": json.dumps(settings, sort_keys=True),
@@ -55,7 +64,17 @@ def marked_summary(store: Store, summary: Summary) -> Summary:
 
 def latest_settings(store: Store, stage: str) -> dict[str, Any]:
     """Those of the stage's last finished run; empty if there has been none."""
-    sql = "SELECT settings FROM runs WHERE stage = ? AND finished IS NOT NULL ORDER BY id DESC"
+    return _latest(store, stage, "settings")
+
+
+def is_behind(store: Store, stage: str, table: str) -> bool:
+    """Whether a table that the stage reads has changed since it last finished."""
+    seen = _latest(store, stage, "inputs").get(table)
+    return seen not in (None, store.value("SELECT revision FROM revisions WHERE name = ?", [table]))
+
+
+def _latest(store: Store, stage: str, column: str) -> dict[str, Any]:
+    sql = f"SELECT {column} FROM runs WHERE stage = ? AND finished IS NOT NULL ORDER BY id DESC"
     return dict(json.loads(store.value(sql, [stage]) or "{}"))
 
 

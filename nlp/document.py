@@ -13,18 +13,12 @@ from tippee.kb.records import Release
 from tippee.nlp.dates import DateMention, find_dates
 from tippee.nlp.lexicon import load_lexicon, word_set
 from tippee.nlp.money import Amount, find_amounts
+from tippee.nlp.tidying import tidy
 from tippee.nlp.tokens import tokenize
 
 if TYPE_CHECKING:
     from tippee.nlp.names import Name
 
-_PLAIN_PUNCTUATION = str.maketrans("‘’“”‐‑\x91\x92\x93\x94", "''\"\"--''\"\"")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_GAP = re.compile(r"\s(?:\s+|(?<! ))")
-# Paragraphs that were run together: "...the complaint.The SEC...".
-_RUN_TOGETHER = re.compile(r"\.(?<=[a-z0-9)]{2}\.)(?=[A-Z][a-z]+ [a-zA-Z\d]|A [a-z])")
-_LONG_RUN = re.compile(r"\S{60}(?=\S)")
-_PAGE_BREAK = re.compile(r"={3,60} ?(?:START|END) OF PAGE \d+ ?={3,60}")
 _SENTENCE_END = re.compile(r"""\n|[.?!]["')]{0,2},? (?=["(]?[A-Z])""")
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Za-z]|\b(?:Mr|Mrs|Ms|Dr|Messrs|Hon|St|Ft|Mt|Nos?|vs|Civ|Crim|Cr|Rel|Lit|Dist|Div"
@@ -62,8 +56,8 @@ class Document:
 
     def __init__(self, release: Release) -> None:
         self.release = release
-        title, self._title_map = _tidy(release.title, wrapped=False)
-        body, self._body_map = _tidy(release.text, wrapped=_is_hard_wrapped(release.text))
+        title, self._title_map = tidy(release.title, may_be_wrapped=False)
+        body, self._body_map = tidy(release.text)
         self.text = f"{title}\n{body}"
         self.body_start = len(title) + 1
 
@@ -144,56 +138,6 @@ class Document:
     def token_from(self, offset: int) -> int:
         """The first token that starts at or after the character."""
         return bisect_right(self.starts, offset - 1)
-
-
-@dataclass(frozen=True)
-class _OffsetMap:
-    """From each of `tidy` on, the original text is `shifts` characters further along."""
-
-    tidy: list[int]
-    shifts: list[int]
-    length: int
-
-    def original(self, start: int, end: int) -> tuple[int, int]:
-        first = min(self._locate(start), self.length)
-        return first, min(self._locate(end - 1) + 1, self.length) if end > start else first
-
-    def _locate(self, offset: int) -> int:
-        return offset + self.shifts[bisect_right(self.tidy, offset) - 1]
-
-
-def _is_hard_wrapped(text: str) -> bool:
-    return len(re.findall(r"\n[ \t]*[a-z]", text)) >= 2
-
-
-def _tidy(original: str, wrapped: bool) -> tuple[str, _OffsetMap]:
-    text = original if original.isascii() else original.translate(_PLAIN_PUNCTUATION)
-    text = _SURROGATE.sub("\ufffd", text)
-    text = _PAGE_BREAK.sub(lambda found: " " * len(found[0]), text)
-    edits = [(found.end(), found.end(), " ") for found in _long_runs(text)]
-    edits += [(found.end(), found.end(), " ") for found in _RUN_TOGETHER.finditer(text)]
-    edits += [(*gap.span(), _separator(text, gap, wrapped)) for gap in _GAP.finditer(text)]
-    pieces, tidy, shifts, done, length = [], [0], [0], 0, 0
-    for start, end, separator in sorted(set(edits)):
-        pieces += [text[done:start], separator]
-        length += start - done + 1
-        done = end
-        tidy.append(length)
-        shifts.append(end - length)
-    return "".join([*pieces, text[done:]]), _OffsetMap(tidy, shifts, len(original))
-
-
-def _long_runs(text: str) -> Iterator[re.Match[str]]:
-    """The tokenizer takes quadratic time on a long run without a space, so those are cut."""
-    if max(map(len, text.split()), default=0) > 60:
-        yield from _LONG_RUN.finditer(text)
-
-
-def _separator(text: str, gap: re.Match[str], wrapped: bool) -> str:
-    """A line break for the end of a paragraph or heading, else a space."""
-    breaks = gap[0].count("\n")
-    continues = text[gap.end() : gap.end() + 1].islower()
-    return "\n" if breaks > wrapped and not continues else " "
 
 
 def sentence_bounds(text: str) -> Iterator[tuple[int, int]]:

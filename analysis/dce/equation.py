@@ -153,6 +153,10 @@ def _independent_rows(gram: Floats) -> tuple[list[int], list[int]]:
 
 
 def _parse(name: str, formula: str) -> Any:
+    if re.search(r"(?<![\w.`])\.(?![\w.`])", formula):
+        raise TippeeError(
+            f"Name the {name} formula's variables: a dot does not stand for them all."
+        )
     with _formula_errors(name, formula):
         parsed = Formula(formula.strip().removeprefix("~"))
     if not isinstance(parsed, SimpleFormula):

@@ -38,6 +38,9 @@ class DCE:
         cluster: str | None = None,
         drop_missing: bool = False,
     ) -> None:
+        named = (outcome, crime, detection, *(n for n in (weights, cluster) if n is not None))
+        if not all(isinstance(name, str) for name in named):
+            raise TippeeError('Give columns by name, and formulas as text such as "x1 + x2".')
         links = _links(link, correlated)
         variables = regressors(crime, detection)
         if outcome in variables:

@@ -142,6 +142,8 @@ class DCEResults:
 
     def rates_by(self, groups: ArrayLike | pd.Series) -> pd.DataFrame:
         """The crime rate within each group, such as a year. A Series is aligned by its index."""
+        if isinstance(groups, str):
+            raise TippeeError(f"Give the column itself, as in rates_by(table[{groups!r}]).")
         index = self.model.table.index
         if isinstance(groups, pd.Series) and not groups.index.equals(index):
             groups = groups.reindex(index)

@@ -41,7 +41,9 @@ chart_option = click.option(
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the flags that settle an ambiguous table; they reach the command as `table_options`."""
 
-    @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2015.")
+    @click.option(
+        "--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/2015."
+    )
     @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark in 1,234.")
     @click.option("--sheet", help="The sheet to read, where a workbook has several.")
     @wraps(command)

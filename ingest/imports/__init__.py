@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import asdict, astuple
 from importlib import import_module
 from pathlib import Path
+from textwrap import shorten
 
-from tippee.ingest.files import BadFile, BadRow, TableOptions, file_digest, files_in
+from tippee.ingest.files import BadFile, BadRow, TableOptions, file_digest, files_in, short_name
 from tippee.ingest.imports.job import Job
 from tippee.kb.progress import track
 from tippee.kb.runs import Summary, run_stage
@@ -33,18 +34,21 @@ def import_files(
     options: TableOptions | None = None,
     *,
     replace: bool = False,
+    ticker: str | None = None,
 ) -> Summary:
     """Import files and folders of one kind. The summary's `bad_rows` says what was left out."""
-    job = Job(store, options or TableOptions(), replace)
+    job = Job(store, options or TableOptions(), replace, ticker)
     files = list(files_in(paths))
-    settings = {"files": len(files), "replace": replace, **asdict(job.options)}
+    settings = {"files": len(files), "replace": replace, "ticker": ticker, **asdict(job.options)}
 
     def work(_: int) -> Summary:
         for path in track(files, f"Importing {kind}"):
             _import_file(job, kind, path)
         counts = Counter(files=len(files), rows=0, changed=0)
         counts.update(job.counts)
-        return {**counts, "bad_rows": [str(row) for row in job.bad_rows]}
+        # A ticker may come from a file's name, so the user should see what was made of it.
+        stored = {"tickers": shorten(", ".join(sorted(job.tickers)), 200)} if job.tickers else {}
+        return {**counts, **stored, "bad_rows": [str(row) for row in job.bad_rows]}
 
     return run_stage(store, f"import {kind}", settings, work)
 
@@ -57,8 +61,8 @@ def _import_file(job: Job, kind: str, path: Path) -> None:
         return
     record = {
         "kind": kind,
-        "name": "/".join(path.resolve().parts[-2:]),
-        "digest": f"{digest} {astuple(job.options)}",
+        "name": short_name(path),
+        "digest": f"{digest} {astuple(job.options)} {job.ticker}",
     }
     if not job.replace and job.store.value(
         "SELECT 1 FROM imported_files WHERE (kind, name, digest) = (:kind, :name, :digest)", record

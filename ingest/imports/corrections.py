@@ -1,6 +1,6 @@
 """Import corrections."""
 
-from copy import copy
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -16,13 +16,14 @@ from tippee.kb.corrections import (
     store_corrections,
 )
 from tippee.kb.progress import note
+from tippee.kb.releases import stored_number
 from tippee.kb.store import Row, Store
 
 _OPTIONAL = ("subject", "other", "other_release", "field", "value", "note")
 
 
 def import_corrections(job: Job, path: Path) -> None:
-    table = read_table(path, job.options)
+    table = read_table(path, job.options, headings=("action", "table", "release", *_OPTIONAL))
     job.counts["changed"] += store_table(job.store, table)
     job.counts["rows"] += len(table.cells)
 
@@ -35,8 +36,11 @@ def store_table(store: Store, table: Table) -> int:
         "release": table.text("release"),
         **{name: table.text(name, optional=True) for name in _OPTIONAL},
     }
+    for name in ("release", "other_release"):
+        columns[name] = columns[name].map(partial(stored_number, store))
     columns["field"] = columns["field"].str.lower()
     fields, values, others = columns["field"], columns["value"], columns["other"]
+    # One column holds values of every type, so each type is read from its own rows.
     values.update(_days(table, "value", fields.isin(DATE_FIELDS)))
     values.update(_amounts(table, fields.isin(AMOUNT_FIELDS)))
     others.update(_days(table, "other", columns["subject_table"] == "events"))
@@ -59,17 +63,10 @@ def store_table(store: Store, table: Table) -> int:
 def _days(table: Table, column: str, rows: "pd.Series[bool]") -> "pd.Series[str]":
     """Days in any spelling, which a spreadsheet may have changed. A month or a year stays."""
     whole = rows & ~table.text(column, optional=True).str.fullmatch(r"(\d{4}(-\d\d)?)?")
-    days = _part(table, whole).dates(column, optional=True).dropna()
+    days = table.with_cells(table.cells[whole]).dates(column, optional=True).dropna()
     return days.map(lambda day: f"{day:%Y-%m-%d}").astype("str")
 
 
 def _amounts(table: Table, rows: "pd.Series[bool]") -> "pd.Series[str]":
-    amounts = _part(table, rows).numbers("value", optional=True).dropna()
+    amounts = table.with_cells(table.cells[rows]).numbers("value", optional=True).dropna()
     return amounts.map("{:.2f}".format).astype("str")
-
-
-def _part(table: Table, rows: "pd.Series[bool]") -> Table:
-    """One column holds values of every type, so each type is read from its own rows."""
-    part = copy(table)
-    part.cells, part.accepted = table.cells[rows], table.accepted[rows]
-    return part

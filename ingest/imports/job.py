@@ -15,6 +15,9 @@ class Job:
     options: TableOptions
     # Whether a file may take the place of stored bars that it disagrees with.
     replace: bool
+    # The stock in files of bars that have no ticker column.
+    ticker: str | None = None
+    tickers: set[str] = field(default_factory=set)
     counts: Counter[str] = field(default_factory=Counter)
     bad_rows: list[BadRow] = field(default_factory=list)
     # Where each release or ticker first came from in this import, and a release's checksum.

@@ -15,13 +15,19 @@ from tippee.kb.records import NEWS_KINDS, Listing
 from tippee.kb.schema import TABLES
 
 _NAME = ("name", "company", "company name", "title", "comnam", "conm")
+_VALID_TO = ("valid to", "to", "end date", "nameenddt", "nameendt")
 _KIND = ("kind", "type", "event type", "event")
-_NEWS_DATE = (*DATE, "announced", "announcement date", "event date")
+# A plain "date" beside one of the others may be that of a filing or a fiscal quarter.
+_NEWS_DATE = ("announced", "announcement date", "event date", "anndats", "rdq", *DATE)
 _ROWS_AT_ONCE = 50_000
 _KINDS = {kind: kind for kind in NEWS_KINDS} | {
     "": "unknown",
-    "earning": "earnings",
-    **dict.fromkeys(("takeover", "acquisition", "ma", "tenderoffer", "buyout"), "merger"),
+    "na": "unknown",
+    "fda": "regulatory",
+    **dict.fromkeys(("earning", "earningsrelease", "earningsannouncement", "results"), "earnings"),
+    **dict.fromkeys(
+        ("mergers", "takeover", "acquisition", "ma", "tenderoffer", "buyout"), "merger"
+    ),
 }
 
 
@@ -35,12 +41,18 @@ def import_companies(job: Job, path: Path) -> None:
         "cik": _codes(table, "cik", "cik str"),
         "sic": _codes(table, "sic", "sic code", "siccd"),
         "valid_from": table.dates("valid from", "from", "start date", "namedt", optional=True),
-        "valid_to": table.dates(
-            "valid to", "to", "end date", "nameenddt", "nameendt", optional=True
-        ),
+        "valid_to": _ends(table),
     }
+    table.reject(columns["valid_from"] > columns["valid_to"], "it ends before it begins")
     listings = [Listing(**row) for row in records(_accepted(job, table, columns))]
     job.counts["changed"] += store_listings(job.store, listings)
+
+
+def _ends(table: Table) -> pd.Series:
+    """Databases write the year 9999 for what has not ended."""
+    if name := table.find(*_VALID_TO):
+        table.cells[name] = table.cells[name].mask(table.text(name).str.contains("9999"))
+    return table.dates(*_VALID_TO, optional=True)
 
 
 def import_announcements(job: Job, path: Path) -> None:
@@ -84,7 +96,10 @@ def import_prosecutions(job: Job, path: Path) -> None:
 
 
 def _dated_tickers(table: Table) -> dict[str, pd.Series]:
-    return {"ticker": tickers(table), "date": required_dates(table, _NEWS_DATE)}
+    return {
+        "ticker": tickers(table),
+        "date": required_dates(table, (table.find(*_NEWS_DATE) or "date",)),
+    }
 
 
 def _codes(table: Table, *aliases: str) -> pd.Series:

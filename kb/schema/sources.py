@@ -132,6 +132,16 @@ TABLES = (
         internal=True,
     ),
     Table(
+        "release_files",
+        "The file that a document without an SEC number came from, which may later rewrite it.",
+        (
+            Column("number", str, "The document."),
+            Column("name", str, "The file's folder and name.", required=True),
+        ),
+        key=("number",),
+        internal=True,
+    ),
+    Table(
         "superseded_releases",
         "The text that a release had before an import or a first crawl gave it another.",
         (

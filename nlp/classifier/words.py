@@ -3,6 +3,7 @@
 import re
 
 from tippee.kb.records import Release
+from tippee.nlp.tidying import spelled_out
 
 _WORD = re.compile(r"[^\W_]+")
 _NON_PUBLIC = re.compile(r"non\W{1,3}public")
@@ -10,5 +11,5 @@ _NON_PUBLIC = re.compile(r"non\W{1,3}public")
 
 def words(release: Release) -> list[str]:
     """The title and text in lower case. Apostrophes go, because old releases have lost theirs."""
-    text = f"{release.title}\n{release.text}".lower().replace("'", "").replace("’", "")
+    text = spelled_out(f"{release.title}\n{release.text}").lower().replace("'", "").replace("’", "")
     return _WORD.findall(_NON_PUBLIC.sub("nonpublic", text))

@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import nullcontext
 
 from tippee.kb.errors import TippeeError
-from tippee.kb.releases import load_releases
+from tippee.kb.releases import load_releases, stored_number
 from tippee.kb.runs import Summary, run_stage
 from tippee.kb.store import Store
 from tippee.kb.trees import Step, load_tree, walk
@@ -39,7 +39,7 @@ def explain(store: Store, spark: str | None = None, *, seed: int = 0) -> Summary
 
 def release_path(store: Store, number: str, variant: str = "masked") -> list[Step]:
     """The questions that a stored tree asks of a release. Empty if there is no such tree."""
-    release = next(load_releases(store, [number]), None)
+    release = next(load_releases(store, [stored_number(store, number)]), None)
     if release is None:
         raise TippeeError(f"There is no release {number} in {store.path}.")
     return walk(load_tree(store, variant), Counter(terms(release)))

@@ -209,3 +209,10 @@ def test_dropped_rows_are_counted(market, fit):
     results = fit(table, drop_missing=True)
     assert "Rows left out for missing values: 7." in results.summary()
     assert results.predict().index[0] == 7
+
+
+def test_a_model_without_a_fit_is_not_varied(market):
+    rare = market.assign(sector=np.where(market["prosecuted"] | (market.index % 9 > 0), "a", "b"))
+    results = DCE(rare, "prosecuted", f"{CRIME} + sector", DETECTION).fit()
+    assert "separation" in [problem.check for problem in results.problems]
+    assert results.sensitivity().index.tolist() == ["as specified"]

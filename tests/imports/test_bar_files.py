@@ -44,6 +44,31 @@ EXPORTS = {
         "ACME.csv",
         'Date,Close,Volume\n02.03.2015,"10,5",2.000\n13.03.2015,"11,25",3.000\n',
     ),
+    "Bloomberg": (
+        "b.csv",
+        "Ticker,Date,PX_LAST,PX_VOLUME\nACME US Equity,3/2/2015,10.5,2000\n"
+        "ACME US Equity,3/13/2015,11.25,3000\n",
+    ),
+    "Compustat": (
+        "c.csv",
+        "gvkey,datadate,tic,ajexdi,cshtrd,prccd\n1,20150302,ACME,2,1000,21\n"
+        "1,20150313,ACME,1,3000,11.25\n",
+    ),
+    "quantmod": (
+        "prices.csv",
+        '"","ACME.Open","ACME.Close","ACME.Volume","ACME.Adjusted"\n'
+        '"2015-03-02",1,21,2000,10.5\n"2015-03-13",1,22,3000,11.25\n',
+    ),
+    "Investing.com": (
+        "ACME.csv",
+        '"Date","Price","Vol."\n"03/13/2015","11.25","0.003M"\n"03/02/2015","10.5","2.00K"\n',
+    ),
+    "Yahoo's page": (
+        "ACME.csv",
+        "Date\tClose Close price adjusted for splits.\tVolume\n"
+        "Mar 2, 2015\t10.5\t2,000\nMar 13, 2015\t11.25\t3,000\n",
+    ),
+    "no adjusted closes": ("ACME.csv", PLAIN.replace("Volume", "Volume,Adj Close")),
     "newest first": (
         "ACME (1).csv",
         'Date,Close/Last,Volume\n03/13/2015,$11.25,"3,000"\n03/02/2015,$10.50,"2,000"\n',
@@ -57,7 +82,9 @@ def test_each_vendor_gives_the_same_bars(write, run_import, stored, name, conten
     assert stored("SELECT * FROM bars") == BARS
 
 
-@pytest.mark.parametrize(("name", "save"), [("a.xlsx", "to_excel"), ("a.parquet", "to_parquet")])
+@pytest.mark.parametrize(
+    ("name", "save"), [("a.xlsx", "to_excel"), ("a.parquet", "to_parquet"), ("a.dta", "to_stata")]
+)
 def test_typed_files_give_them_too(tmp_path, run_import, stored, name, save):
     frame = pd.DataFrame(BARS, columns=["Symbol", "Date", "Close", "Volume"])
     getattr(frame.astype({"Date": "M8[s]"}).set_index("Date"), save)(tmp_path / name)
@@ -83,6 +110,12 @@ def test_bad_rows_are_reported_each_time_and_good_ones_kept(write, run_import, s
         ("prices.csv", PLAIN, "no ticker column"),
         ("crsp.csv", "PERMNO,date,PRC,VOL\n1,20150302,1,1\n2,20150303,9,9\n", "no column 'ticker'"),
         ("ACME.csv", PLAIN.replace("2015", "15"), "the year first"),
+        ("ACME.csv", PLAIN.replace("2015-03-", "15/03/"), "--date-order ymd"),
+        ("ACME.csv", "Date\tClose\tVolume\n31.03.2015\t67\t3.123\n", "--decimal"),
+        ("Book1.csv", PLAIN, "give --ticker"),
+        ("ACME-2015.csv", PLAIN, "give --ticker"),
+        ("ACME.csv", PLAIN[:18] + "".join(f"2015-0{m}-28,1,1\n" for m in range(1, 9)), "monthly"),
+        ("ACME.json", "{}", "CSV, Excel"),
         ("ACME.csv", PLAIN + "".join(f"2015-03-02 9:{m},1,1\n" for m in range(30, 50)), "several"),
     ],
 )
@@ -112,3 +145,26 @@ def test_two_scales_are_never_spliced(write, run_import, stored):
     assert stored("SELECT * FROM bars") == BARS
     run_import("bars", split, "--replace")
     assert stored("SELECT close FROM bars") == [(5.625,), (6,)]
+
+
+def test_options_name_the_ticker_the_columns_and_the_order_of_dates(write, run_import, stored):
+    path = write("Book1.csv", "Tag,Close,Kurs,Stück\n15/03/02,1,10.5,2000\n15/03/13,1,11.25,3000\n")
+    columns = [f"--column={pair}" for pair in ("date=Tag", "close=Kurs", "volume=Stück")]
+    summary = run_import("bars", path, "--ticker", "acme", "--date-order", "ymd", *columns)
+    assert summary["tickers"] == "ACME"
+    assert stored("SELECT * FROM bars") == BARS
+
+
+def test_a_download_of_several_tickers_gives_each_its_series(write, run_import, stored):
+    head = "Price,Close,Close,Volume,Volume\nTicker,ACME,^GSPC,ACME,^GSPC\nDate,,,,\n"
+    run_import(
+        "bars", write("a.csv", f"{head}2015-03-02,10.5,2100,2000,\n2015-03-13,11.25,,3000,\n")
+    )
+    assert stored("SELECT * FROM bars") == [*BARS, ("^GSPC", "2015-03-02", 2100, 0)]
+
+
+def test_two_holders_of_a_ticker_are_never_spliced(write, run_import, stored):
+    rows = "7,20090601,ACME,1,5\n9,20150302,ACME,10.5,2000\n9,20150313,ACME,11.25,3000\n"
+    summary = run_import("bars", write("a.csv", f"PERMNO,date,TICKER,PRC,VOL\n{rows}"), fails=True)
+    assert "line 2: ACME was another firm's ticker (PERMNO 7)" in summary["bad_rows"][0]
+    assert stored("SELECT * FROM bars") == BARS

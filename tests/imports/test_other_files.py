@@ -128,3 +128,42 @@ def test_a_later_file_erases_no_further_column(write, run_import, stored):
 def test_a_missing_ticker_is_not_a_ticker(write, run_import, stored):
     run_import("companies", write("a.csv", "Firms,2015\nname,ticker\nAcme,N/A\nNash,NA\n"))
     assert stored("SELECT ticker FROM company_tickers") == [("NA",)]
+
+
+def test_unrelated_documents_under_one_name_are_both_kept(write, run_import, stored):
+    first, second = write("2015/story.txt", "Ann sold."), write("2016/story.txt", "Carl bought.")
+    run_import("releases", first)
+    assert run_import("releases", second)["renumbered"] == 1
+    run_import("releases", write("2016/story.txt", "He settled."))
+    assert stored("SELECT number, text FROM releases ORDER BY 1") == [
+        ("story", "Ann sold."),
+        ("story-2", "He settled."),
+    ]
+
+
+def test_a_scraped_table_gives_plain_text_under_the_secs_number(write, run_import, stored):
+    text = "<p>Litigation Release No.&nbsp;1001</p><p>Ann <b>sold</b>.</p>"
+    run_import("releases", write("a.csv", f"number,title,date,text\n1001,NA,NA,{text}\n"))
+    assert stored("SELECT number, title, date, text FROM releases") == [
+        ("LR-1001", "", None, "Litigation Release No. 1001\n\nAnn sold.")
+    ]
+
+
+@pytest.mark.parametrize("kind", ["announcements", "prosecutions"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ticker,Date,Announced\nACME,2017-06-01,2015-01-27\n",
+        "TICKER,OFTIC,ANNDATS\nACM1,ACME,20150127\n",
+    ],
+)
+def test_the_most_specific_column_is_read(write, run_import, stored, kind, content):
+    run_import(kind, write("a.csv", content))
+    assert stored(f"SELECT ticker, date FROM {kind}") == [("ACME", "2015-01-27")]
+
+
+def test_a_tickers_dates_may_be_open_but_not_backwards(write, run_import, stored):
+    rows = "Acme,ACME,2015-01-01,2010-01-01\nBeta,BET,2010-01-01,9999-12-31\n"
+    summary = run_import("companies", write("a.csv", f"name,ticker,from,to\n{rows}"), fails=True)
+    assert "line 2: it ends before it begins" in summary["bad_rows"][0]
+    assert stored("SELECT ticker, valid_to FROM company_tickers") == [("BET", None)]

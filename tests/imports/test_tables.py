@@ -1,5 +1,8 @@
+import csv
 import gzip
+import io
 from datetime import date
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -22,6 +25,9 @@ SAVED_AS = {
     "American": 'NAME,DAY,AMOUNT\nZoë,3/4/2015,"$1,234.50"\nNA,3/25/2015,(0.25)\n',
     "spelled out": 'name,day,amount\nZoë,"March 4, 2015",1.2345e3\nNA,25-Mar-15,-25%\n',
     "titles and gaps": "My report,,\nFrom: me\n\n" + CLEAN.replace("\nNA", "\n,,\n\nNA"),
+    "R's row names": "name\tday\tamount\n1\tZoë\t2015-03-04\t1234.5\n2\tNA\t2015-03-25\t-0.25\n",
+    "files joined": CLEAN.replace("\nNA", "\nname,day,amount\nNA"),
+    "spaces before quotes": CLEAN.replace(",1234.5", ', "1,234.5"'),
     "timestamps": CLEAN.replace("04,", "04 23:30:00-05:00,").replace("2015-03-25", "20150325"),
 }
 
@@ -75,6 +81,7 @@ def test_lines_are_counted_through_blank_rows_and_long_cells(write):
         ("a.csv.gz", gzip.compress(b"a,b\n1,2\n")[:-6], "not a whole gzip"),
         ("a.xlsx", "a,b", "workbook cannot be read"),
         ("a.parquet", "a,b", "not a whole Parquet"),
+        ("a.dta", "a,b", "not a whole Stata"),
     ],
 )
 def test_a_broken_file_is_named_with_its_cause(write, name, content, message):
@@ -127,3 +134,27 @@ def test_a_number_in_a_workbook_is_never_thousands(tmp_path):
 def test_whole_number_dates_survive_a_gap_in_parquet(tmp_path):
     pd.DataFrame({"day": [20150302, None]}).to_parquet(tmp_path / "a.parquet")
     assert read_table(tmp_path / "a.parquet").dates("day")[1] == pd.Timestamp("2015-03-02")
+
+
+def test_missing_marks_are_no_categories(write):
+    table = read_table(write("a.csv", "sector,n\ntech,1\nNA,.a\n.,2\nnone,3\n")).frame(
+        ["sector", "n"]
+    )
+    assert table.isna().to_numpy().tolist() == [[0, 0], [1, 1], [1, 0], [0, 0]]
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.lists(st.lists(st.text('ab ,;"\n', max_size=3), min_size=2, max_size=2), max_size=6))
+def test_cells_and_lines_survive_wherever_the_fast_reading_stops(tmp_path_factory, rows):
+    text, expected = io.StringIO("x,y\n"), {}
+    text.seek(0, io.SEEK_END)
+    for row in rows:
+        if "".join(row).strip():
+            expected[text.getvalue().count("\n") + 1] = [cell.strip() for cell in row]
+        csv.writer(text, lineterminator="\n").writerow(row)
+    (path := tmp_path_factory.getbasetemp() / "cells.csv").write_text(text.getvalue())
+    for size in (1, 10**6):
+        with patch.object(delimited, "_PART_CHARACTERS", size):
+            table = read_table(path, headings=("x", "y"))
+        cells = zip(table.cells.index, table.text("x"), table.text("y"), strict=True)
+        assert {line: row for line, *row in cells} == expected

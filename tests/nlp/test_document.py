@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from tippee.kb.records import Release
 from tippee.nlp.document import Document
+from tippee.nlp.tidying import spelled_out
 
 PIECES = [
     *("Ann", "B.", "Example", "Acme,", "Inc.", "and", "of", "&", "v.", "SEC", "Jr.", "O’Neil’s"),
@@ -25,6 +26,7 @@ PIECES = [
     ),
     *(" ", " ", " ", "\n", "\n\n", "\t", "\xa0", "====START OF PAGE 2====", "Act.The end"),
 ]
+PIECES += ["proﬁt", "staﬀ", "Sepa\xadrately", "Sam-\nple", "\u200b"]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map(" ".join) | st.text(max_size=60)
 
 
@@ -33,7 +35,7 @@ def document(text, title=""):
 
 
 def letters(text):
-    return [character for character in text if character.isalnum()]
+    return [character for character in spelled_out(text) if character.isalnum()]
 
 
 @pytest.mark.parametrize(
@@ -52,6 +54,18 @@ def letters(text):
         ("She sold stock., The court agreed.", ["She sold stock.,", "The court agreed."]),
         ("She said “sell.” He did.", ['She said "sell."', "He did."]),
         ("", []),
+        ("The oﬃcer’s pro\xadﬁts rose.", ["The officer's profits rose."]),
+        ("Carl Sam-\nple kept ill-\n  gotten gains.", ["Carl Sample kept ill-gotten gains."]),
+        ("O&#x27;Neil &amp; Sons sold.", ["O'Neil & Sons sold."]),
+        (
+            "A Headline\n\nThe SEC today charged Ann B.\n\nExample with trading in the\n\n"
+            "stock of her employer, and\n\nwith tipping.",
+            [
+                "A Headline",
+                "The SEC today charged Ann B. Example with trading in the stock of her employer,"
+                " and with tipping.",
+            ],
+        ),
     ],
 )
 def test_sentences(text, sentences):

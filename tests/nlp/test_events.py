@@ -129,6 +129,8 @@ def test_every_fact_shows_its_words(document):
         ("He had bought in the two weeks before the announcement.", "2021-05"),
         ("In June 2021, he met her. The next day, he sold.", None),
         ("It was a long day.", None),
+        ("He sold fifteen days later.", "2021-05-22"),
+        ("On June 1, 2023, the SEC charged him. He had sold the next day.", "2021-05-08"),
     ],
 )
 def test_relative_dates(phrase, expected):

@@ -34,7 +34,7 @@ def test_each_skipped_event_has_its_reason(kb):
 def test_a_day_inferred_from_the_market_does_not_count_as_its_reaction(kb):
     study = event_study(kb, kb.events.frame().assign(announced_basis="inferred"))
     assert study.skipped["reason"].iloc[0] == "inferred day"
-    assert study.by_event().empty
+    assert "1: inferred day" in study.summary()
 
 
 def test_a_chart_leaves_the_users_plot_settings_alone():

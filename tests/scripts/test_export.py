@@ -1,3 +1,5 @@
+import shutil
+
 import pandas as pd
 import pytest
 
@@ -43,3 +45,21 @@ def test_the_copy_says_nothing_of_the_owners_files(tippee, tmp_path):
         tippee("import", "releases", own, source, fails=True)
     tippee("export", own, tmp_path / "public.db")
     assert b"secret" not in (tmp_path / "public.db").read_bytes()
+
+
+@pytest.mark.parametrize("command", ["mine", "patterns", "detect", "estimate"])
+def test_no_stage_erases_the_findings_of_a_copy_without_bars(tippee, kb, tmp_path, command):
+    tippee("export", kb.path, tmp_path / "public.db")
+    assert "copy without bars" in tippee(command, tmp_path / "public.db", fails=True).stderr
+
+
+def test_nothing_is_exported_past_a_correction(tippee, demo_run, tmp_path):
+    base, fixes = shutil.copy(demo_run[0], tmp_path), tmp_path / "fixes.csv"
+    with KnowledgeBase(base) as kb:
+        number = kb.cases[0].id.lower()
+    fixes.write_text(f"action,table,release,field,value\nset,cases,{number},name,Mended\n")
+    tippee("import", "corrections", base, fixes)
+    assert "tippee mine" in tippee("export", base, tmp_path / "a.csv", fails=True).stderr
+    tippee("mine", base)
+    tippee("export", base, tmp_path / "a.csv")
+    assert "Mended" in (tmp_path / "a.csv").read_text()

@@ -1,6 +1,10 @@
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
 import pytest
 
-from tippee.kb import AmbiguousName, NotFound
+from tippee.kb import AmbiguousName, NotFound, TippeeError
 
 
 @pytest.mark.parametrize(
@@ -56,6 +60,33 @@ def test_a_near_namesake_outside_the_cases_causes_no_doubt(kb, name, cik):
     assert kb.company(name).cik == cik
 
 
-@pytest.mark.parametrize("number", ["LR-2", "lr2", "2"])
+@pytest.mark.parametrize("number", ["LR-2", "lr2", "2", 2])
 def test_a_case_is_found_however_its_release_is_cited(kb, number):
     assert kb.case(number).id == "LR-1"
+
+
+@pytest.mark.parametrize(
+    ("since", "until", "days"),
+    [
+        ("2014", 2014, 261),
+        ("2015-02", "2015-03", 42),
+        (None, "2014-01-03", 3),
+        (datetime(2015, 3, 2), pd.Timestamp("2015-03-03"), 2),
+        (np.datetime64("2015-07-14"), None, 1),
+    ],
+)
+def test_bars_run_through_both_ends_however_they_are_given(kb, since, until, days):
+    assert len(kb.bars("acme", since, until)) == days
+
+
+def test_a_date_that_could_be_misread_is_refused(kb):
+    with pytest.raises(TippeeError, match="such as 2015-03-31"):
+        kb.bars("ACME", "1/2/2015")
+
+
+def test_a_number_from_a_dataframe_is_a_number_in_sql(kb):
+    assert len(kb.frame("SELECT * FROM bars WHERE volume > ?", [np.int64(500)])) == 2
+
+
+def test_a_slice_is_still_a_table(kb):
+    assert kb.events[1:].frame()["id"].tolist() == ["b"]

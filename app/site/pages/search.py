@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 from tippee.app.site.bases import Snapshot
 from tippee.app.site.pages.lists import with_parties
 from tippee.kb.names import ticker_key
+from tippee.kb.releases import stored_number
 
 SHOWN = 10
 MAX_TERMS = 16
@@ -39,7 +40,7 @@ def match_expression(typed: str) -> str:
 
 def search(snapshot: Snapshot, arguments: dict[str, str]) -> dict[str, Any]:
     typed = arguments.get("q", "").strip()
-    number = re.sub(r"^(?:LR)?[- ]?(\d+)$", r"LR-\1", typed, flags=re.IGNORECASE)
+    number = stored_number(snapshot, typed)
     given = {"match": match_expression(typed), "ticker": ticker_key(typed), "number": number}
     totals = {
         table: snapshot.value(f"SELECT count(*) FROM {table}_fts(:match)", given)

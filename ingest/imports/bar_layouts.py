@@ -1,0 +1,131 @@
+"""Read bars from the columns in which vendors export them."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tippee.ingest.files import BadFile, plain_name
+from tippee.ingest.imports.columns import DATE, TICKER, required_dates, tickers
+from tippee.ingest.imports.job import Job
+from tippee.ingest.tables import Table
+from tippee.kb.arrays import Floats
+from tippee.kb.names import ticker_key
+
+# `holder` is CRSP's PERMNO, which tells the firms that have had one ticker apart.
+ROW = np.dtype(
+    [("date", "M8[D]"), ("close", "f8"), ("volume", "f8"), ("line", "i4"), ("holder", "f4")]
+)
+BarRows = NDArray[np.void]
+
+_ADJUSTED = ("adj close", "adjusted close", "adjusted")
+_CLOSE = ("close", "close/last", "last", "px_last", "zamkniecie", "price")
+# CRSP and Compustat give prices as they were, and the factors for later splits apart.
+_UNADJUSTED = ("prc", "dlyprc", "prccd")
+_PRICE_FACTOR = ("cfacpr", "dlycumfacpr", "ajexdi")
+_VOLUME_FACTOR = ("cfacshr", "dlycumfacshr", "ajexdi")
+_VOLUME = ("volume", "vol", "dlyvol", "cshtrd", "px_volume", "wolumen")
+HEADINGS = (*TICKER, *DATE, *_CLOSE, *_UNADJUSTED, *_VOLUME)
+
+_CRSP_MISSING_VOLUME = -99
+_MAX_VOLUME = 1e15
+_QUANTMOD_HEADING = re.compile(r"(.+)\.(Close|Volume|Adjusted)")
+# A table copied from Yahoo's page brings its tooltips along.
+_TOOLTIP = re.compile(r"(?<=Close)\s.*adjusted for splits.*", re.S)
+_TICKER_AS_NAME = re.compile(
+    r"\^?(?:[a-z]{1,5}|[A-Z][a-z]{1,3}|[A-Z0-9]{1,6})(?:[.=-][A-Za-z]{1,3}){0,2}"
+)
+_NOT_A_TICKER = re.compile(r"[Bb]ars|[Dd]ata|[Pp]rices?|[Ss]tocks?|table|daily|\d{5,}|(19|20)\d\d")
+
+
+def read_rows(job: Job, table: Table) -> Iterator[tuple[str, BarRows]]:
+    """Each ticker's rows, without those that cannot be read."""
+    for named, part in _by_stock(table):
+        if job.ticker and part.find(*TICKER):
+            raise BadFile(table.path, "it has a ticker column, so --ticker does not apply")
+        if named or job.ticker or not part.find(*TICKER, "permno"):
+            ticker = ticker_key(job.ticker or named) or _file_ticker(table.path)
+            yield ticker, _rows(job, part, is_index=ticker.startswith("^"))
+            continue
+        symbols, rows = tickers(part), _rows(job, part)
+        symbols = symbols.loc[rows["line"]] if len(rows) < len(symbols) else symbols
+        for symbol, positions in symbols.groupby(symbols).indices.items():
+            yield str(symbol), rows[positions]
+
+
+def _by_stock(table: Table) -> Iterator[tuple[str, Table]]:
+    """A table with columns for each stock, as one table for each; any other as it is."""
+    cells = table.cells
+    if cells.columns[0] == "Price" and cells.iloc[:2, 0].tolist() == ["Ticker", "Date"]:
+        # yfinance heads its dates "Price", and spends two more rows on the tickers and "Date".
+        owners, headings, cells = cells.iloc[0].tolist(), cells.columns.tolist(), cells.iloc[2:]
+    elif any(found := [_QUANTMOD_HEADING.fullmatch(name) for name in cells.columns.tolist()]):
+        owners, headings = ([match[n] if match else "" for match in found] for n in (1, 2))
+    else:
+        plain = [_TOOLTIP.sub("", name) for name in cells.columns.tolist()]
+        same = plain == cells.columns.tolist()
+        yield "", table if same else table.with_cells(cells.set_axis(plain, axis="columns"))
+        return
+    for ticker in dict.fromkeys(filter(None, owners[1:])):
+        own = [position for position, owner in enumerate(owners) if position and owner == ticker]
+        names = ["Date", *(headings[position] for position in own)]
+        yield ticker, table.with_cells(cells.iloc[:, [0, *own]].set_axis(names, axis="columns"))
+
+
+def _rows(job: Job, table: Table, is_index: bool = False) -> BarRows:
+    dates, close = required_dates(table), _close(table)
+    volume = _volume(table, optional=is_index)
+    if is_index:
+        volume = np.where(np.isnan(close), volume, np.nan_to_num(volume))
+    table.reject(np.isnan(volume) & ~np.isnan(close), "it has a price but no volume")
+    accepted = table.accepted.to_numpy()
+    # Vendors write a row of nulls for a day on which the stock did not trade.
+    if blank := int((accepted & np.isnan(volume)).sum()):
+        job.counts["blank_days"] += blank
+    kept = accepted & ~np.isnan(volume)
+    holders = table.numbers("permno").fillna(0) if table.find("permno") else np.zeros(len(kept))
+    columns = (dates, np.where(close > 0, close, np.nan), volume, table.cells.index, holders)
+    rows = np.empty(kept.sum(), ROW)
+    for name, column in zip(ROW.names or (), columns, strict=True):
+        rows[name] = np.asarray(column)[kept]
+    return rows
+
+
+def _close(table: Table) -> Floats:
+    if table.find(*_UNADJUSTED) and not table.is_chosen("close"):
+        # CRSP negates a price that is a bid-ask midpoint.
+        return np.abs(table.numbers(*_UNADJUSTED).to_numpy()) / _factor(table, _PRICE_FACTOR)
+    names: tuple[str, ...] = (*_ADJUSTED, *_CLOSE)
+    close = table.numbers(*names if table.find(*names) else _CLOSE).to_numpy()
+    if np.isnan(close).all() and table.find(*(names := _CLOSE)):
+        close = table.numbers(*names).to_numpy()
+    table.reject(close < 0, "is not a price", table.find(*names))
+    return close
+
+
+def _volume(table: Table, optional: bool) -> Floats:
+    column = table.find("adj volume", *_VOLUME) or _VOLUME[0]
+    volume: Floats = table.numbers(column, optional=optional).to_numpy()
+    if table.find(*_UNADJUSTED):
+        known = np.where(volume == _CRSP_MISSING_VOLUME, np.nan, volume)
+        volume = known * _factor(table, _VOLUME_FACTOR)
+    table.reject((volume < 0) | (volume > _MAX_VOLUME), "is not a volume", column)
+    return volume
+
+
+def _factor(table: Table, aliases: tuple[str, ...]) -> Floats:
+    factor = table.numbers(*aliases, optional=True)
+    return np.where(factor > 0, factor, 1)
+
+
+def _file_ticker(path: Path) -> str:
+    # Stooq saves aapl_us_d.csv, and a browser's second download is AAPL (1).csv.
+    name = re.sub(r"(_us)?_d$| \(\d+\)$", "", plain_name(path).stem)
+    if not _TICKER_AS_NAME.fullmatch(name) or _NOT_A_TICKER.fullmatch(name):
+        raise BadFile(
+            path,
+            "it has no ticker column, and its name is not a ticker as AAPL.csv is; give --ticker",
+        )
+    return ticker_key(name)
