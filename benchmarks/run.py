@@ -19,7 +19,7 @@ from tippee.ingest.documents import read_documents
 from tippee.kb import KnowledgeBase
 
 HERE = Path(__file__).parent
-PEERS = ("extraction", "detection", "dce", "crawl_rate", "spark")
+PEERS = ("importing", "extraction", "detection", "dce", "crawl_rate", "spark")
 STAGES = ("mine", "explain", "patterns", "detect", "evaluate", "estimate")
 COPIES = 10
 

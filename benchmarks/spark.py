@@ -33,7 +33,7 @@ from tippee.nlp.explain import explain
 assert not explain(store, master)["up_to_date"]
 """,
     "read": """
-from tippee.nlp.mine import read_here
+from tippee.nlp.workers import read_here
 from tippee.nlp.spark import read_on_spark
 numbers = store.column("SELECT number FROM releases ORDER BY number")
 readings = read_on_spark(store, numbers, master) if master else read_here(store, numbers)

@@ -25,6 +25,7 @@ _SIGNIFICANT = 0.001
 _SUSPECT = 0.02
 _PROSECUTIONS_A_COEFFICIENT = 5
 _MIN_CLUSTERS = 5
+_MANY_TERMS, _ROOMY = 10, 2 * _PROSECUTIONS_A_COEFFICIENT
 # A term that the other equation's terms explain this well is not an equation's own.
 _DISTINCT = 0.01
 _BOUNDARY = 0.99
@@ -117,7 +118,11 @@ def _rejected_exclusions(
     """Test the restrictions together and then, since one false one can hide among many, singly."""
     equations = results.model.equations
     test = partial(_validity, results.model.sample, results.peak, results.uncertainty)
-    if (together := test(own)) > _SUSPECT:
+    added, prosecuted = sum(map(len, own)), len(results.model.sample.prosecuted)
+    # Many added terms on few prosecutions fit noise far better than a chi-squared allows for.
+    crowded = added > _MANY_TERMS and prosecuted < _ROOMY * (len(results.peak.parameters) + added)
+    together = 1 if crowded else test(own)
+    if together > _SUSPECT and not crowded:
         return
     singly = {
         f"{equations[side].terms[row]} in the {equations[1 - side].name} equation": test(

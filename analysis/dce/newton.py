@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from tippee.analysis.dce.likelihood import Derivatives
 from tippee.kb.arrays import Floats
@@ -22,6 +23,8 @@ class Peak(NamedTuple):
     converged: bool
 
 
+# The products are too small to share out, and on a busy machine threads wait on each other.
+@ThreadpoolController().wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def maximise(
     objective: Callable[[Floats], Derivatives], start: Floats, tolerance: float = 1e-9
 ) -> Peak:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from tippee.ingest.files import BadFile, plain_name
@@ -49,10 +50,11 @@ def read_rows(job: Job, table: Table) -> Iterator[tuple[str, BarRows]]:
             ticker = ticker_key(job.ticker or named) or _file_ticker(table.path)
             yield ticker, _rows(job, part, is_index=ticker.startswith("^"))
             continue
-        symbols, rows = tickers(part), _rows(job, part)
-        symbols = symbols.loc[rows["line"]] if len(rows) < len(symbols) else symbols
-        for symbol, positions in symbols.groupby(symbols).indices.items():
-            yield str(symbol), rows[positions]
+        symbols, rows = tickers(part).cat, _rows(job, part)
+        codes = symbols.codes.to_numpy()[part.cells.index.get_indexer(pd.Index(rows["line"]))]
+        order = np.argsort(codes, kind="stable")
+        present, starts = np.unique(codes[order], return_index=True)
+        yield from zip(symbols.categories[present], np.split(rows[order], starts[1:]), strict=False)
 
 
 def _by_stock(table: Table) -> Iterator[tuple[str, Table]]:

@@ -1,5 +1,6 @@
 """The ticker and date columns that most imported tables have."""
 
+import numpy as np
 import pandas as pd
 
 from tippee.ingest.files import EMPTY_MARKS
@@ -19,12 +20,12 @@ def tickers(table: Table, *, optional: bool = False) -> pd.Series:
     # CRSP's TSYMBOL tells share classes apart, where its TICKER does not.
     if table.find("tsymbol"):
         cells = table.text("tsymbol").replace("", None).fillna(cells)
-    found = (
-        cells.mask(cells.isin(_NO_TICKER), "").astype("category").map(ticker_key).astype("category")
-    )
-    valid = [t for t in found.cat.categories if is_ticker(t) or (optional and not t)]
-    table.reject(~found.isin(valid), "is not a ticker", table.find(*TICKER))
-    return found
+    codes, written = pd.factorize(cells)
+    keys = ["" if text in _NO_TICKER else ticker_key(text) for text in written]
+    valid = np.array([is_ticker(key) or (optional and not key) for key in keys], bool)
+    table.reject(~valid[codes], "is not a ticker", table.find(*TICKER))
+    distinct, places = np.unique(np.array(keys, str), return_inverse=True)
+    return pd.Series(pd.Categorical.from_codes(places[codes], pd.Index(distinct)), cells.index)
 
 
 def required_dates(table: Table, aliases: tuple[str, ...] = DATE) -> pd.Series:

@@ -149,6 +149,8 @@ def _context(gateway: Any) -> Iterator["SparkContext"]:
         with SparkContext(gateway=gateway) as context:
             if signal.getsignal(signal.SIGINT) is not on_interrupt:
                 signal.signal(signal.SIGINT, on_interrupt)
+            # This thread prints a traceback of its own when Java dies.
+            setattr(context._accumulatorServer, "handle_error", lambda *_: None)  # noqa: B010
             yield context
     finally:
         logging.root.removeFilter(not_from_py4j)

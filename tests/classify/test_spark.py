@@ -120,6 +120,22 @@ def test_the_command_prints_no_log(pyspark, filled):
     assert json.loads(done.stdout)["engine"] == "local[1]"
 
 
+def test_the_death_of_java_is_one_line(pyspark, tmp_path):
+    script = """
+from tippee.nlp.spark.session import SparkFailed, spark_session
+try:
+    with spark_session("local[1]") as session:
+        session.sparkContext._gateway.proc.kill()
+        session.sparkContext._gateway.proc.wait()
+        session.sparkContext.range(9).count()
+except SparkFailed as error:
+    print(error)
+"""
+    here = os.environ | {"TMPDIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=here)
+    assert (done.stdout.startswith("Spark's Java ended early"), done.stderr) == (True, "")
+
+
 def test_a_python_without_tippee_is_named_as_the_cause(pyspark, filled, tmp_path, monkeypatch):
     monkeypatch.setenv("PYSPARK_PYTHON", str(tmp_path / "python"))
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from tippee.analysis.dce import DCE, simulate_market
 from tippee.analysis.dce.simulation import CRIME, DETECTION
 
 
@@ -93,3 +94,9 @@ def test_a_stretch_without_prosecutions_is_found_as_the_highest_peak(fit, market
     at_the_truth = np.log(np.where(table["prosecuted"], chance, 1 - chance)).sum()
     assert results.log_likelihood >= at_the_truth
     assert "separation" in checks(results)
+
+
+def test_idle_industry_effects_do_not_reject_true_exclusions():
+    industries = np.random.default_rng(4).integers(48, size=10_000)
+    table = simulate_market(seed=4).assign(industry=industries)
+    assert DCE(table, "prosecuted", CRIME, f"{DETECTION} + C(industry)").fit().identified
