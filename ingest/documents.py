@@ -142,6 +142,10 @@ def _markdown(text: str) -> _Fields:
     return {"title": heading[1] if heading else "", "text": text}
 
 
+def _is_markup(text: str) -> bool:
+    return bool(_OPENING_TAG.match(text)) and text.rstrip().endswith(">")
+
+
 def _html(markup: str) -> _Fields:
     from tippee.ingest.html_text import paragraphs, parse_html
 
@@ -155,7 +159,7 @@ def _html(markup: str) -> _Fields:
 
 def _release(fields: _Fields, file_name: str, date_order: str) -> Release:
     # Scrapers leave a page's tags in the column of text.
-    if "markup" in fields or _OPENING_TAG.match(fields["text"]):
+    if "markup" in fields or _is_markup(fields["text"]):
         page = _html(fields.get("markup") or fields.get("text", ""))
         fields = fields | page | {"title": fields.get("title") or page["title"]}
     text, title = fields["text"], fields.get("title", "").strip()

@@ -47,13 +47,18 @@ def read_blocks(
 
     The header is the row with most of `headings`, or else is told from titles by its width.
     """
+    keys = set(map(column_key, headings))
+    if unknown := [name for name, _ in options.columns if column_key(name) not in keys]:
+        raise BadFile(path, f"--column names {unknown[0]!r}, which is not read from such a file")
     if format_of(path) == ".parquet":
         return map(Block, _parquet_cells(path))
     if format_of(path) == ".dta":
         return iter([Block(_stata_cells(path))])
     if format_of(path) in _NOT_TABLES:
         raise BadFile(path, "tables are read from CSV, Excel, Parquet and Stata files")
-    headings_in = partial(_headings_in, set(map(column_key, chain(headings, *options.columns))))
+    headings_in = partial(
+        _headings_in, keys | {column_key(heading) for _, heading in options.columns}
+    )
     if format_of(path) in WORKBOOKS:
         rows = list(_workbook_rows(path, options.sheet))
         header, start = _header(path, iter(rows), headings_in)
@@ -133,7 +138,8 @@ def _header(
     position = _header_position([cells for _, cells in head[:HEAD_ROWS]], headings_in)
     header, below = head[position][1], [cells for _, cells in head[position + 1 :]]
     # R's write.table numbers the rows in a column that has no heading, not even an empty one.
-    if below and all(len(row) > len(header) and row[0] == str(n) for n, row in enumerate(below, 1)):
+    numbered = all(row[0] == str(number) for number, row in enumerate(below, 1))
+    if below and numbered and all("".join(row[len(header) :]).strip() for row in below):
         header = ["", *header]
     return [name.strip() for name in header], head[position + 1][0] if head[
         position + 1 :

@@ -26,8 +26,9 @@ from tippee.kb.bars import FIRST_DAY, LAST_DAY
 
 __all__ = ["Table", "TableOptions", "read_table", "read_tables"]
 
-_TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0, "y": 1, "n": 0}
+_TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0}
 _SAMPLE_ROWS = 2000
+_FEW_CODES = 10
 
 
 class Table:
@@ -128,11 +129,14 @@ class Table:
             return cells.str.lower().map(_TRUTH).astype(float)
         tidied = written_numbers.tidy(filled)
         numeric = written_numbers.fits(tidied, ".") | written_numbers.fits(tidied, ",")
-        # Where all must be numbers, 10K may as well be a form's name.
-        numeric &= (share < 1) | ~filled.str.contains("[KMB]$")
-        return (
-            self.numbers(name) if numeric.mean() >= share else cells.mask(cells.isin(EMPTY_MARKS))
-        )
+        if filled.nunique() <= _FEW_CODES:
+            # 10K may as well be a form's name.
+            numeric &= ~filled.str.fullmatch(r"[0-9]+[KMB]")
+        if numeric.mean() >= share:
+            return self.numbers(name)
+        # Among codes such as EU and AS, NA is one too.
+        marks = EMPTY_MARKS - {"NA"} if filled.str.fullmatch("[A-Z]{1,5}").all() else EMPTY_MARKS
+        return cells.mask(cells.isin(marks))
 
     def _column(self, aliases: tuple[str, ...], optional: bool) -> pd.Series:
         if name := self.find(*aliases):

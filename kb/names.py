@@ -24,7 +24,7 @@ _SHORT_FORMS = {
 _LISTING_NOTE = re.compile(
     r"(?: ?/[a-z]{2,3}/?| \([^()]{0,30}\)| (?:class [a-c]|common stock|ad[rs]|new))\s*$", re.I
 )
-_US_MARKET = re.compile(r"^(?:NASDAQ|NYSE|AMEX): ?|\.(?:US|OQ?|N)$| U[ANQSW](?: EQUITY)?$")
+_US_MARKET = re.compile(r"^(?:NASDAQ|NYSE|AMEX): ?|\.(?:US|OQ?|N)$| US$| U[ANQSW] EQUITY$")
 _TICKER = re.compile(r"\^?[A-Z0-9][A-Z0-9_=&+$^~-]{0,19}(?<!-)")
 _LITIGATION_NUMBER = re.compile(r"lr[-_ ]?(\d{1,9}[a-z]?)", re.I)
 _SHORT_WORD = 5

@@ -36,5 +36,5 @@ def publish(source: Store, path: Path) -> None:
                         f'INSERT INTO main."{table.name}" ({quoted(columns)})'
                         f' SELECT {values} FROM source."{table.name}"'
                     )
-            if copy.value("SELECT 1 FROM source.series"):
-                copy.upsert("properties", [{"name": "bars_withheld", "value": "1"}])
+            if series := copy.value("SELECT count(*) FROM source.series"):
+                copy.upsert("properties", [{"name": "series_withheld", "value": str(series)}])

@@ -11,8 +11,10 @@ from tippee.kb.store import Store
 
 Summary = dict[str, Any]
 
+# A published copy notes how many series it left out; half as many lift the guard.
 _BARS_WITHHELD = (
-    "SELECT 1 FROM properties WHERE name = 'bars_withheld' AND NOT EXISTS (SELECT 1 FROM series)"
+    "SELECT 1 FROM properties WHERE name = 'series_withheld'"
+    " AND CAST(value AS INTEGER) > 2 * (SELECT count(*) FROM series)"
 )
 
 

@@ -19,9 +19,11 @@ _RUN_TOGETHER = re.compile(r"\.(?<=[a-z0-9)]{2}\.)(?=[A-Z][a-z]+ [a-zA-Z\d]|A [a
 _LONG_RUN = re.compile(r"\S{60}(?=\S)")
 _PAGE_BREAK = re.compile(r"={3,60} ?(?:START|END) OF PAGE \d+ ?={3,60}")
 # Soft hyphens and marks of no width, and a PDF's ligatures.
-_TYPESET = re.compile("[\xad\u200b-\u200d\u2060\ufeff\ufb00-\ufb06]")
+_TYPESET = re.compile("\xad(?:[ \t]{0,9}\n[ \t\n]{0,80})?|[\u200b-\u200d\u2060\ufeff\ufb00-\ufb06]")
 _ENTITY = re.compile(r"&(?:amp|quot|apos|nbsp|[lr][sd]quo|#[0-9]{2,4}|#x[0-9a-fA-F]{2,4});")
-_HYPHENATION = re.compile(r"-(?<=[A-Za-z]{2}-)[ \t]{0,9}\n\s{0,80}(?=([a-z]{2,40}))")
+_HYPHENATION = re.compile(
+    r"-(?<=[A-Za-z]{2}-)[ \t]{0,9}\n\s{0,80}(?!(?:and|or|to) )(?=([a-z]{2,40}))"
+)
 _WORD_END = re.compile(r"[A-Za-z]+\Z")
 # In a double-spaced text, a line this much shorter than most ends its paragraph.
 _SHORT_LINE = 0.75
@@ -37,10 +39,13 @@ class OffsetMap:
     tidy: list[int]
     shifts: list[int]
     length: int
+    # Where that text was itself edited from another.
+    earlier: "OffsetMap | None" = None
 
     def original(self, start: int, end: int) -> tuple[int, int]:
         first = min(self._locate(start), self.length)
-        return first, min(self._locate(end - 1) + 1, self.length) if end > start else first
+        last = min(self._locate(end - 1) + 1, self.length) if end > start else first
+        return self.earlier.original(first, last) if self.earlier else (first, last)
 
     def _locate(self, offset: int) -> int:
         return offset + self.shifts[bisect_right(self.tidy, offset) - 1]
@@ -51,17 +56,23 @@ def tidy(original: str, may_be_wrapped: bool = True) -> tuple[str, OffsetMap]:
     text = original if original.isascii() else original.translate(_PLAIN_PUNCTUATION)
     text = _SURROGATE.sub("\ufffd", text)
     text = _PAGE_BREAK.sub(lambda found: " " * len(found[0]), text)
-    edits = [*_letters(text), *_spaces(text), *_gaps(text, may_be_wrapped)]
+    spelled = None
+    if letters := list(_letters(text)):
+        text, spelled = _edited(text, letters)
+    return _edited(text, [*_spaces(text), *_gaps(text, may_be_wrapped)], spelled)
+
+
+def _edited(
+    text: str, edits: list[_Edit], earlier: OffsetMap | None = None
+) -> tuple[str, OffsetMap]:
     pieces, offsets, shifts, done, length = [], [0], [0], 0, 0
-    for start, end, replacement in sorted(dict.fromkeys(edits), key=lambda edit: edit[:2]):
-        # The gap after a hyphen may have gone with it.
-        if start >= done:
-            pieces += [text[done:start], replacement]
-            length += start - done + len(replacement)
-            done = end
-            offsets.append(length)
-            shifts.append(end - length)
-    return "".join([*pieces, text[done:]]), OffsetMap(offsets, shifts, len(original))
+    for start, end, replacement in sorted(set(edits)):
+        pieces += [text[done:start], replacement]
+        length += start - done + len(replacement)
+        done = end
+        offsets.append(length)
+        shifts.append(end - length)
+    return "".join([*pieces, text[done:]]), OffsetMap(offsets, shifts, len(text), earlier)
 
 
 def spelled_out(text: str) -> str:
@@ -79,8 +90,7 @@ def _letters(text: str) -> Iterator[_Edit]:
         yield found.start(), found.start(), letters[:-1]
         yield *found.span(), letters[-1:]
     for found in _ENTITY.finditer(text):
-        character = html.unescape(found[0]).translate(_PLAIN_PUNCTUATION)
-        yield *found.span(), " " if character.isspace() else character
+        yield *found.span(), html.unescape(found[0]).translate(_PLAIN_PUNCTUATION)
     for found in _HYPHENATION.finditer(text):
         before = _WORD_END.search(text, max(found.start() - 40, 0), found.start())
         whole, ordinary = f"{before[0] if before else ''}{found[1]}", load_lexicon().ordinary

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from tippee.kb.store import is_knowledge_base
+
 database_argument = click.argument("database", metavar="DB", type=click.Path(path_type=Path))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -28,6 +30,8 @@ class OutputFile(click.Path):
         path = Path(str(super().convert(value, param, ctx)))
         if self.endings and path.suffix.lower() not in self.endings:
             self.fail(f"{path} must end in {' or '.join(self.endings)}.", param, ctx)
+        if path.is_file() and is_knowledge_base(path):
+            self.fail(f"{path} is the database: write to another file.", param, ctx)
         if not path.parent.is_dir():
             self.fail(f"The folder {path.parent} does not exist.", param, ctx)
         return path

@@ -80,8 +80,6 @@ def forecast(
 
     _refuse_unless(method == "paper", "--method paper", "seed")
     with Store(database) as store:
-        if csv_path and csv_path.exists() and csv_path.samefile(database):
-            raise TippeeError(f"{database} is the database: write to another file.")
         ticker = known_ticker(store, ticker)
         if method == "paper":
             made = forecasting.paper_forecast(store, ticker, seed)

@@ -1,7 +1,7 @@
 """Read bars from the columns in which vendors export them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +21,7 @@ ROW = np.dtype(
 )
 BarRows = NDArray[np.void]
 
-_ADJUSTED = ("adj close", "adjusted close", "adjusted")
+_ADJUSTED = ("adj close", "adjusted close")
 _CLOSE = ("close", "close/last", "last", "px_last", "zamkniecie", "price")
 # CRSP and Compustat give prices as they were, and the factors for later splits apart.
 _UNADJUSTED = ("prc", "dlyprc", "prccd")
@@ -31,49 +31,59 @@ _VOLUME = ("volume", "vol", "dlyvol", "cshtrd", "px_volume", "wolumen")
 HEADINGS = (*TICKER, *DATE, *_CLOSE, *_UNADJUSTED, *_VOLUME)
 
 _CRSP_MISSING_VOLUME = -99
+_FLAG = r"[01](?:\.0)?|[A-Za-z]*"
 _MAX_VOLUME = 1e15
-_QUANTMOD_HEADING = re.compile(r"(.+)\.(Close|Volume|Adjusted)")
+_QUANTMOD_HEADING = re.compile(r"[A-Z0-9.]+\.(?:Open|High|Low|Close|Volume|Adjusted)")
 # A table copied from Yahoo's page brings its tooltips along.
 _TOOLTIP = re.compile(r"(?<=Close)\s.*adjusted for splits.*", re.S)
 _TICKER_AS_NAME = re.compile(
-    r"\^?(?:[a-z]{1,5}|[A-Z][a-z]{1,3}|[A-Z0-9]{1,6})(?:[.=-][A-Za-z]{1,3}){0,2}"
+    r"(?:\^\w+|[a-z]{1,5}|[A-Z][a-z]{1,3}|[A-Z0-9]{1,6})(?:[.=-][A-Za-z]{1,3}){0,2}"
 )
-_NOT_A_TICKER = re.compile(r"[Bb]ars|[Dd]ata|[Pp]rices?|[Ss]tocks?|table|daily|\d{5,}|(19|20)\d\d")
+_NOT_A_TICKER = re.compile(r"[Bb]ars|[Dd]ata|[Pp]rices?|[Ss]tocks?|table|daily|(19|20)\d\d")
 
 
-def read_rows(job: Job, table: Table) -> Iterator[tuple[str, BarRows]]:
-    """Each ticker's rows, without those that cannot be read."""
-    for named, part in _by_stock(table):
-        if job.ticker and part.find(*TICKER):
-            raise BadFile(table.path, "it has a ticker column, so --ticker does not apply")
-        if named or job.ticker or not part.find(*TICKER, "permno"):
+def read_rows(job: Job, tables: Iterable[Table]) -> Iterator[tuple[str, BarRows]]:
+    """Each ticker's rows in each part of one file, without those that cannot be read."""
+    for named, table in _by_stock(tables):
+        if job.ticker and (named or table.find(*TICKER)):
+            raise BadFile(table.path, "it names its tickers, so --ticker does not apply")
+        if named or job.ticker or not table.find(*TICKER, "permno"):
             ticker = ticker_key(job.ticker or named) or _file_ticker(table.path)
-            yield ticker, _rows(job, part, is_index=ticker.startswith("^"))
+            yield ticker, _rows(job, table, is_index=ticker.startswith("^"))
             continue
-        symbols, rows = tickers(part).cat, _rows(job, part)
-        codes = symbols.codes.to_numpy()[part.cells.index.get_indexer(pd.Index(rows["line"]))]
+        symbols, rows = tickers(table).cat, _rows(job, table)
+        codes = symbols.codes.to_numpy()[table.cells.index.get_indexer(pd.Index(rows["line"]))]
         order = np.argsort(codes, kind="stable")
         present, starts = np.unique(codes[order], return_index=True)
         yield from zip(symbols.categories[present], np.split(rows[order], starts[1:]), strict=False)
 
 
-def _by_stock(table: Table) -> Iterator[tuple[str, Table]]:
+def _by_stock(tables: Iterable[Table]) -> Iterator[tuple[str, Table]]:
     """A table with columns for each stock, as one table for each; any other as it is."""
-    cells = table.cells
-    if cells.columns[0] == "Price" and cells.iloc[:2, 0].tolist() == ["Ticker", "Date"]:
-        # yfinance heads its dates "Price", and spends two more rows on the tickers and "Date".
-        owners, headings, cells = cells.iloc[0].tolist(), cells.columns.tolist(), cells.iloc[2:]
-    elif any(found := [_QUANTMOD_HEADING.fullmatch(name) for name in cells.columns.tolist()]):
-        owners, headings = ([match[n] if match else "" for match in found] for n in (1, 2))
-    else:
-        plain = [_TOOLTIP.sub("", name) for name in cells.columns.tolist()]
-        same = plain == cells.columns.tolist()
-        yield "", table if same else table.with_cells(cells.set_axis(plain, axis="columns"))
-        return
-    for ticker in dict.fromkeys(filter(None, owners[1:])):
-        own = [position for position, owner in enumerate(owners) if position and owner == ticker]
-        names = ["Date", *(headings[position] for position in own)]
-        yield ticker, table.with_cells(cells.iloc[:, [0, *own]].set_axis(names, axis="columns"))
+    owners: list[str] = []
+    for table in tables:
+        cells, headings = table.cells, table.cells.columns.tolist()
+        if headings[0] == "Price" and cells.iloc[:2, 0].tolist() == ["Ticker", "Date"]:
+            # yfinance heads its dates "Price", and spends two more rows on the tickers and "Date".
+            owners, cells = cells.iloc[0].tolist(), cells.iloc[2:]
+        elif _is_quantmods(headings):
+            owners, _, headings = map(
+                list, zip(*(h.rpartition(".") for h in headings), strict=True)
+            )
+        if not owners:
+            plain = [_TOOLTIP.sub("", name) for name in headings]
+            yield (
+                "",
+                table if plain == headings else table.with_cells(cells.set_axis(plain, axis=1)),
+            )
+        for ticker in dict.fromkeys(filter(None, owners[1:])):
+            own = [place for place, owner in enumerate(owners) if place and owner == ticker]
+            names = ["Date", *(headings[place] for place in own)]
+            yield ticker, table.with_cells(cells.iloc[:, [0, *own]].set_axis(names, axis=1))
+
+
+def _is_quantmods(headings: list[str]) -> bool:
+    return len(headings) > 1 and all(map(_QUANTMOD_HEADING.fullmatch, headings[1:]))
 
 
 def _rows(job: Job, table: Table, is_index: bool = False) -> BarRows:
@@ -87,7 +97,7 @@ def _rows(job: Job, table: Table, is_index: bool = False) -> BarRows:
     if blank := int((accepted & np.isnan(volume)).sum()):
         job.counts["blank_days"] += blank
     kept = accepted & ~np.isnan(volume)
-    holders = table.numbers("permno").fillna(0) if table.find("permno") else np.zeros(len(kept))
+    holders = table.numbers("permno") if table.find("permno") else np.full(len(kept), np.nan)
     columns = (dates, np.where(close > 0, close, np.nan), volume, table.cells.index, holders)
     rows = np.empty(kept.sum(), ROW)
     for name, column in zip(ROW.names or (), columns, strict=True):
@@ -99,7 +109,9 @@ def _close(table: Table) -> Floats:
     if table.find(*_UNADJUSTED) and not table.is_chosen("close"):
         # CRSP negates a price that is a bid-ask midpoint.
         return np.abs(table.numbers(*_UNADJUSTED).to_numpy()) / _factor(table, _PRICE_FACTOR)
-    names: tuple[str, ...] = (*_ADJUSTED, *_CLOSE)
+    # In R's exports this is a price, and in others a flag.
+    is_price = table.find("adjusted") and not table.text("adjusted").str.fullmatch(_FLAG).all()
+    names: tuple[str, ...] = (*_ADJUSTED, *["adjusted"] * bool(is_price), *_CLOSE)
     close = table.numbers(*names if table.find(*names) else _CLOSE).to_numpy()
     if np.isnan(close).all() and table.find(*(names := _CLOSE)):
         close = table.numbers(*names).to_numpy()

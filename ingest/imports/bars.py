@@ -25,9 +25,8 @@ _FEW, _SHORT_WEEK = 5, 4 * DAY
 def import_bars(job: Job, path: Path) -> None:
     parts: dict[str, list[BarRows]] = defaultdict(list)
     known_bad = job.counts["rejected"]
-    for table in read_tables(path, job.options, job.reject, HEADINGS):
-        for ticker, rows in read_rows(job, table):
-            parts[ticker].append(rows)
+    for ticker, rows in read_rows(job, read_tables(path, job.options, job.reject, HEADINGS)):
+        parts[ticker].append(rows)
     # Otherwise a stored bar would go for the sake of a row that could not be read.
     replace = job.replace and job.counts["rejected"] == known_bad
     for ticker in track(sorted(parts), path.name):
@@ -60,7 +59,9 @@ def _one_row_a_day(job: Job, path: Path, ticker: str, rows: BarRows) -> BarRows:
 
 def _latest_holders(job: Job, path: Path, ticker: str, rows: BarRows) -> BarRows:
     """As with vendors, a ticker's series is that of the last firm that had it."""
-    earlier: Mask = rows["holder"] != rows["holder"][-1:]
+    earlier: Mask = ~np.isnan(rows["holder"])
+    known = rows["holder"][earlier]
+    earlier[earlier] = known != known[-1:]
     if earlier.any():
         problem = (
             f"{ticker} was another firm's ticker (PERMNO {rows['holder'][earlier][0]:.0f}) in"

@@ -32,7 +32,9 @@ _KINDS = {kind: kind for kind in NEWS_KINDS} | {
 
 
 def import_companies(job: Job, path: Path) -> None:
-    table = read_table(path, job.options, job.reject, (*_NAME, *TICKER, "cik", "sic"))
+    table = read_table(
+        path, job.options, job.reject, (*_NAME, *TICKER, "cik", "sic", "valid from", "valid to")
+    )
     names = table.text(*_NAME)
     table.reject(names == "", "it has no name")
     columns = {
@@ -51,7 +53,9 @@ def import_companies(job: Job, path: Path) -> None:
 def _ends(table: Table) -> pd.Series:
     """Databases write the year 9999 for what has not ended."""
     if name := table.find(*_VALID_TO):
-        table.cells[name] = table.cells[name].mask(table.text(name).str.contains("9999"))
+        table.cells[name] = table.cells[name].mask(
+            table.text(name).str.match(r"9999|\d\d\W?\w{2,3}\W?9999")
+        )
     return table.dates(*_VALID_TO, optional=True)
 
 
@@ -62,7 +66,7 @@ def import_announcements(job: Job, path: Path) -> None:
     table.reject(
         columns["kind"].isna(), f"is not one of {', '.join(NEWS_KINDS)}", table.find(*_KIND)
     )
-    used = {table.find(*names) for names in (TICKER, _NEWS_DATE, _KIND)}
+    used = {table.find(*TICKER), _news_date(table), table.find(*_KIND)}
     if others := [name for name in table.columns if name not in used]:
         extras = records(table.frame(others))
         columns["extra"] = pd.Series(map(json.dumps, extras), table.cells.index, dtype="str")
@@ -95,10 +99,16 @@ def import_prosecutions(job: Job, path: Path) -> None:
     _store(job, "prosecutions", table, _dated_tickers(table))
 
 
+def _news_date(table: Table) -> str:
+    """The heading of the day of the news. A column "announced" may hold only yes and no."""
+    name = table.find(*_NEWS_DATE) or "date"
+    return name if table.text(name)[:100].str.contains("[0-9]").any() else table.find(*DATE) or name
+
+
 def _dated_tickers(table: Table) -> dict[str, pd.Series]:
     return {
         "ticker": tickers(table),
-        "date": required_dates(table, (table.find(*_NEWS_DATE) or "date",)),
+        "date": required_dates(table, (_news_date(table),)),
     }
 
 

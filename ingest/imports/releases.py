@@ -36,10 +36,10 @@ def import_releases(job: Job, path: Path) -> None:
 def _under_its_own_number(job: Job, release: Release, file: str) -> Release:
     """Unrelated documents of two files may share an id or a name; the later gets a suffix."""
     for copy in count(1):
-        number = release.number if copy == 1 else f"{release.number}-{copy}"
+        number = release.number if copy == 1 else f"{release.number}~{copy}"
         stored = next(load_releases(job.store, [number]), None)
         origin = job.store.value("SELECT name FROM release_files WHERE number = ?", [number])
-        if stored is None or origin == file or _same_document(stored.text, release.text):
+        if stored is None or origin == file or _same_document(stored, release):
             break
     job.store.upsert("release_files", [{"number": number, "name": file}])
     if copy > 1:
@@ -47,7 +47,8 @@ def _under_its_own_number(job: Job, release: Release, file: str) -> Release:
     return replace(release, number=number)
 
 
-def _same_document(one: str, other: str) -> bool:
+def _same_document(one: Release, other: Release) -> bool:
     """Whether one is the other, edited or cut short."""
-    shorter, longer = sorted((text.split()[:_COMPARED_WORDS] for text in (one, other)), key=len)
+    texts = [r.text if one.text and other.text else r.title or r.text for r in (one, other)]
+    shorter, longer = sorted((text.split()[:_COMPARED_WORDS] for text in texts), key=len)
     return LCSseq.similarity(shorter, longer) >= _SAME_WORDS * len(shorter)

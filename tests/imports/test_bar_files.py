@@ -1,6 +1,8 @@
 import pandas as pd
 import pytest
 
+from tippee.ingest import delimited
+
 BARS = [("ACME", "2015-03-02", 10.5, 2000), ("ACME", "2015-03-13", 11.25, 3000)]
 PLAIN = "Date,Close,Volume\n2015-03-02,10.5,2000\n2015-03-13,11.25,3000\n"
 EXPORTS = {
@@ -67,6 +69,18 @@ EXPORTS = {
         "ACME.csv",
         "Date\tClose Close price adjusted for splits.\tVolume\n"
         "Mar 2, 2015\t10.5\t2,000\nMar 13, 2015\t11.25\t3,000\n",
+    ),
+    "Yahoo through R": (
+        "ACME.csv",
+        "Date,Close,Volume,Adj.Close\n2015-03-02,21,2000,10.5\n2015-03-13,22,3000,11.25\n",
+    ),
+    "a flag named adjusted": (
+        "ACME.csv",
+        PLAIN.replace("Volume", "Volume,Adjusted").replace("00\n", "00,1\n"),
+    ),
+    "a missing PERMNO": (
+        "a.csv",
+        "PERMNO,date,TICKER,PRC,VOL\n9,20150302,ACME,10.5,2000\n,20150313,ACME,11.25,3000\n",
     ),
     "no adjusted closes": ("ACME.csv", PLAIN.replace("Volume", "Volume,Adj Close")),
     "newest first": (
@@ -155,7 +169,10 @@ def test_options_name_the_ticker_the_columns_and_the_order_of_dates(write, run_i
     assert stored("SELECT * FROM bars") == BARS
 
 
-def test_a_download_of_several_tickers_gives_each_its_series(write, run_import, stored):
+def test_a_download_of_several_tickers_gives_each_its_series(
+    write, run_import, stored, monkeypatch
+):
+    monkeypatch.setattr(delimited, "_PART_CHARACTERS", 40)
     head = "Price,Close,Close,Volume,Volume\nTicker,ACME,^GSPC,ACME,^GSPC\nDate,,,,\n"
     run_import(
         "bars", write("a.csv", f"{head}2015-03-02,10.5,2100,2000,\n2015-03-13,11.25,,3000,\n")
@@ -168,3 +185,14 @@ def test_two_holders_of_a_ticker_are_never_spliced(write, run_import, stored):
     summary = run_import("bars", write("a.csv", f"PERMNO,date,TICKER,PRC,VOL\n{rows}"), fails=True)
     assert "line 2: ACME was another firm's ticker (PERMNO 7)" in summary["bad_rows"][0]
     assert stored("SELECT * FROM bars") == BARS
+
+
+@pytest.mark.parametrize(
+    ("option", "problem"),
+    [("--ticker=IBM", "names its tickers"), ("--column=clsoe=Low", "'clsoe'")],
+)
+def test_an_option_that_cannot_apply_is_refused(write, run_import, option, problem):
+    assert (
+        problem
+        in run_import("bars", write(*EXPORTS["yfinance"]), option, fails=True)["bad_rows"][0]
+    )

@@ -137,7 +137,7 @@ def test_unrelated_documents_under_one_name_are_both_kept(write, run_import, sto
     run_import("releases", write("2016/story.txt", "He settled."))
     assert stored("SELECT number, text FROM releases ORDER BY 1") == [
         ("story", "Ann sold."),
-        ("story-2", "He settled."),
+        ("story~2", "He settled."),
     ]
 
 
@@ -154,6 +154,7 @@ def test_a_scraped_table_gives_plain_text_under_the_secs_number(write, run_impor
     "content",
     [
         "Ticker,Date,Announced\nACME,2017-06-01,2015-01-27\n",
+        "Ticker,Date,Announced\nACME,2015-01-27,yes\n",
         "TICKER,OFTIC,ANNDATS\nACM1,ACME,20150127\n",
     ],
 )

@@ -26,6 +26,7 @@ SAVED_AS = {
     "spelled out": 'name,day,amount\nZoë,"March 4, 2015",1.2345e3\nNA,25-Mar-15,-25%\n',
     "titles and gaps": "My report,,\nFrom: me\n\n" + CLEAN.replace("\nNA", "\n,,\n\nNA"),
     "R's row names": "name\tday\tamount\n1\tZoë\t2015-03-04\t1234.5\n2\tNA\t2015-03-25\t-0.25\n",
+    "trailing commas": "id,name,day,amount\n1,Zoë,2015-03-04,1234.5,\n2,NA,2015-03-25,-0.25,\n",
     "files joined": CLEAN.replace("\nNA", "\nname,day,amount\nNA"),
     "spaces before quotes": CLEAN.replace(",1234.5", ', "1,234.5"'),
     "timestamps": CLEAN.replace("04,", "04 23:30:00-05:00,").replace("2015-03-25", "20150325"),
@@ -158,3 +159,8 @@ def test_cells_and_lines_survive_wherever_the_fast_reading_stops(tmp_path_factor
             table = read_table(path, headings=("x", "y"))
         cells = zip(table.cells.index, table.text("x"), table.text("y"), strict=True)
         assert {line: row for line, *row in cells} == expected
+
+
+def test_codes_stay_codes(write):
+    table = read_table(write("a.csv", "region,form\nNA,10K\nEU,8K\n")).frame(["region", "form"])
+    assert table.to_numpy().tolist() == [["NA", "10K"], ["EU", "8K"]]

@@ -56,6 +56,10 @@ def letters(text):
         ("", []),
         ("The oﬃcer’s pro\xadﬁts rose.", ["The officer's profits rose."]),
         ("Carl Sam-\nple kept ill-\n  gotten gains.", ["Carl Sample kept ill-gotten gains."]),
+        (
+            "Its pre-\nand post-deal in\xad\nsiders&nbsp; sold.",
+            ["Its pre- and post-deal insiders sold."],
+        ),
         ("O&#x27;Neil &amp; Sons sold.", ["O'Neil & Sons sold."]),
         (
             "A Headline\n\nThe SEC today charged Ann B.\n\nExample with trading in the\n\n"
@@ -116,3 +120,8 @@ def test_every_token_and_mention_maps_back_to_its_own_letters(text, title):
     assert len({mention.first for mention in mentions}) == len(mentions)
     covered = [i for sentence in parsed.sentences for i in range(sentence.first, sentence.stop)]
     assert covered == list(range(len(parsed.words)))
+
+
+@pytest.mark.parametrize("piece", ["&#40;", "qq-\n", "ﬃ"])
+def test_evening_out_leaves_no_run_long_enough_to_slow_the_tokenizer(piece):
+    assert max(map(len, document(f"x{piece * 500}").text.split())) <= 60
