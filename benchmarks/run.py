@@ -135,6 +135,7 @@ def main():
         print(f"\n== {part}", flush=True)
         (folder := options.work / part).mkdir(parents=True)
         if part == "small":
+            command("--help, which may compile the code", "--help")
             command("--help", "--help")
             command("demo", "demo", folder / "demo.db", "--no-serve")
             demo.write_files(*demo.invent(0, demo.FIRMS), folder)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import Any
 
 from tippee.kb.errors import TippeeError
@@ -33,6 +32,9 @@ def run_stage(
     stage's latest run finished with these settings and they have not changed since, its
     summary comes back, marked `up_to_date`. With `force`, or without `depends_on`, it runs.
     """
+    # Slow to import, and `--help` has no use for it.
+    from importlib.metadata import version
+
     if "series" in (depends_on or ()) and store.value(_BARS_WITHHELD):
         raise TippeeError(
             f"{store.path} is a copy without bars; this would erase what was found from them."
