@@ -141,9 +141,8 @@ def _header(
     numbered = all(row[0] == str(number) for number, row in enumerate(below, 1))
     if below and numbered and all("".join(row[len(header) :]).strip() for row in below):
         header = ["", *header]
-    return [name.strip() for name in header], head[position + 1][0] if head[
-        position + 1 :
-    ] else _END
+    first_line = head[position + 1][0] if below else _END
+    return [name.strip() for name in header], first_line
 
 
 def _header_position(head: list[list[str]], headings_in: Callable[[list[str]], int]) -> int:
