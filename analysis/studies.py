@@ -95,10 +95,8 @@ def event_study(
     index = load_bars(kb, MARKET_INDEX)
     if not len(index):
         raise TippeeError(f"An event study needs the bars of the index, {MARKET_INDEX}.")
-    wanted, days = (
-        _dated_tickers([events] if isinstance(events, Event) else events),
-        np.arange(window[0], window[1] + 1),
-    )
+    wanted = _dated_tickers([events] if isinstance(events, Event) else events)
+    days = np.arange(window[0], window[1] + 1)
     returns, volumes = np.full((2, len(wanted), len(days)), np.nan)
     usable = wanted["reason"].isna().to_numpy()
     groups = wanted["ticker"].where(usable).to_frame().groupby("ticker").indices
@@ -145,10 +143,8 @@ def _abnormal(
 ) -> tuple[Floats, Floats]:
     """Both measures for one stock's events, counting days on the index's calendar."""
     normal_days = np.arange(-NORMAL_DAYS, 0) + days[0] - GAP_DAYS
-    since, until = (
-        dates.min() + (2 * normal_days[0] - 10) * DAY,
-        dates.max() + (2 * abs(days[-1]) + 10) * DAY,
-    )
+    since = dates.min() + (2 * normal_days[0] - 10) * DAY
+    until = dates.max() + (2 * abs(days[-1]) + 10) * DAY
     bars = load_bars(store, ticker, str(since), str(until))
     _, market_days, own_days = np.intersect1d(index.dates, bars.dates, True, return_indices=True)
     close, volume = np.full((2, len(index)), np.nan)

@@ -39,10 +39,8 @@ def replay_alert(store: Store, alert_id: str) -> Replay:
     if not (found and forecaster and detector):
         raise TippeeError(f"There is no alert {alert_id}.")
     [alert] = found
-    since, until = (
-        np.datetime64(alert["first_date"]) - 90 * DAY,
-        np.datetime64(alert["last_date"]) + 45 * DAY,
-    )
+    since = np.datetime64(alert["first_date"]) - 90 * DAY
+    until = np.datetime64(alert["last_date"]) + 45 * DAY
     [[stock]] = Stocks(store).forecast(forecaster.model, {alert["ticker"]: str(since)}, str(until))
     peak = np.flatnonzero(stock.forecast.tape.dates == np.datetime64(alert["peak_date"]))
     if not (len(peak) and stock.forecast.tape.settled[peak[0]]):

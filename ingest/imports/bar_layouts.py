@@ -111,10 +111,11 @@ def _close(table: Table) -> Floats:
         return np.abs(table.numbers(*_UNADJUSTED).to_numpy()) / _factor(table, _PRICE_FACTOR)
     # In R's exports this is a price, and in others a flag.
     is_price = table.find("adjusted") and not table.text("adjusted").str.fullmatch(_FLAG).all()
-    names: tuple[str, ...] = (*_ADJUSTED, *["adjusted"] * bool(is_price), *_CLOSE)
-    close = table.numbers(*names if table.find(*names) else _CLOSE).to_numpy()
-    if np.isnan(close).all() and table.find(*(names := _CLOSE)):
-        close = table.numbers(*names).to_numpy()
+    adjusted = (*_ADJUSTED, "adjusted") if is_price else _ADJUSTED
+    names: tuple[str, ...] = (*adjusted, *_CLOSE) if table.find(*adjusted, *_CLOSE) else _CLOSE
+    close = table.numbers(*names).to_numpy()
+    if np.isnan(close).all() and table.find(*_CLOSE):
+        names, close = _CLOSE, table.numbers(*_CLOSE).to_numpy()
     table.reject(close < 0, "is not a price", table.find(*names))
     return close
 

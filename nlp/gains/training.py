@@ -39,13 +39,12 @@ def _claims(figures: list[Figure], gain: float) -> list[Claim]:
     smaller = list(dict.fromkeys(usd for usd in amounts if usd < gain))[:18]
     sums = (parts for count in range(2, 7) for parts in combinations(smaller, count))
     parts = next((parts for parts in sums if abs(sum(parts) - gain) < 1), ())
-    return [
-        gain
-        if same_amount(gain, usd)
-        else usd
-        if usd in parts
-        else ""
-        if usd < gain * 1.1
-        else None
-        for usd in amounts
-    ]
+
+    def claim(usd: float) -> Claim:
+        if same_amount(gain, usd):
+            return gain
+        if usd in parts:
+            return usd
+        return "" if usd < gain * 1.1 else None
+
+    return list(map(claim, amounts))
